@@ -20,7 +20,7 @@ check_machine() {
     "$PYTHON" -c 'import sys; sys.exit(sys.version_info < (3, 11))' ||
         fail "$PYTHON must be 3.11 or newer. Use Raspberry Pi OS Bookworm or Trixie."
     "$PYTHON" -B -c 'import sys
-from pimaze.service.machine import Machine
+from pimaze.tools.service.machine import Machine
 reason = Machine().why_not_installable()
 sys.exit(reason and f"pimaze: {reason}")'
 }

@@ -3,7 +3,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
-from pimaze import paths
+from pimaze.files import paths
 from tests.virtual_pi.fixtures import boot_pi  # noqa: F401
 
 settings.register_profile(

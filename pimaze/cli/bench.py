@@ -13,7 +13,7 @@ from pimaze.errors import Exit
 
 if TYPE_CHECKING:
     from pimaze.config import Config
-    from pimaze.runtime.bench import Figures
+    from pimaze.tools.bench import Figures
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,7 +29,7 @@ def run(arguments: argparse.Namespace) -> int:
     from pimaze.config import load_config
     from pimaze.devices.stand_ins import TimedWire, swirled_sensor
     from pimaze.levels.library import load_level
-    from pimaze.runtime.bench import measure
+    from pimaze.tools.bench import measure
 
     config, board, clock = load_config(arguments.config), read_board(), RealClock()
     level = load_level(arguments.level) if arguments.level is not None else None
@@ -51,7 +51,7 @@ def _open_devices(config: "Config", stack: ExitStack) -> tuple[Sensor, Display]:
     from pimaze.devices.display import open_display
     from pimaze.devices.lock import device_lock
     from pimaze.devices.sensor import open_sensor
-    from pimaze.service.control import service_paused
+    from pimaze.tools.service.control import service_paused
 
     stack.enter_context(service_paused())
     stack.enter_context(device_lock("bench"))

@@ -12,8 +12,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from pimaze.doctor import report
-    from pimaze.doctor.examine import examine
+    from pimaze.tools.doctor import report
+    from pimaze.tools.doctor.examine import examine
 
     findings = list(examine(arguments.config))
     print(report.as_json(findings) if arguments.json else report.as_text(findings))

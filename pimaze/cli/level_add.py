@@ -5,11 +5,11 @@ import logging
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from pimaze import paths
 from pimaze.cli import level_import, options
 from pimaze.cli.level_check import add_time_limit
 from pimaze.errors import Exit, PimazeError
-from pimaze.text import printable
+from pimaze.files import paths
+from pimaze.files.text import printable
 
 if TYPE_CHECKING:
     from pimaze.levels.level import Level

@@ -15,7 +15,7 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from pimaze.errors import Exit, InputError, PimazeError, did_you_mean
-from pimaze.text import printable
+from pimaze.files.text import printable
 
 COMMANDS = {
     "run": "play on the toy's own sensor and LEDs",

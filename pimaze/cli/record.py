@@ -6,9 +6,9 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pimaze import paths
 from pimaze.cli import options
 from pimaze.errors import Exit, InputError, PimazeError
+from pimaze.files import paths
 
 if TYPE_CHECKING:
     from hardware.sensor.calibration import Offsets
@@ -33,7 +33,7 @@ def run(arguments: argparse.Namespace) -> int:
     from pimaze.devices.lock import device_lock
     from pimaze.devices.sensor import explained_on_a_pc, open_sensor
     from pimaze.runtime.stop import stop_signals
-    from pimaze.traces.record import MAX_SECONDS, record
+    from pimaze.sim.traces.record import MAX_SECONDS, record
 
     path, seconds, clock = arguments.file, arguments.seconds or MAX_SECONDS, RealClock()
     if seconds > MAX_SECONDS:

@@ -2,8 +2,8 @@
 
 import argparse
 
-from pimaze import paths
 from pimaze.cli import options
+from pimaze.files import paths
 from pimaze.runtime.stop import stop_signals
 
 

@@ -5,13 +5,13 @@ import json
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pimaze import paths
 from pimaze.cli import options
 from pimaze.errors import Exit, PimazeError
-from pimaze.text import printable
+from pimaze.files import paths
+from pimaze.files.text import printable
 
 if TYPE_CHECKING:
-    from pimaze.storage.progress import Key, Record
+    from pimaze.toy.progress import Key, Record
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -20,8 +20,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from pimaze.service.install import install
-    from pimaze.service.machine import Machine
+    from pimaze.tools.service.install import install
+    from pimaze.tools.service.machine import Machine
 
     install(Machine(arguments.root), ask=not arguments.yes, dry_run=arguments.dry_run)
     return Exit.OK

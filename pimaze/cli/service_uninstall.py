@@ -14,8 +14,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from pimaze.service.machine import Machine
-    from pimaze.service.uninstall import uninstall
+    from pimaze.tools.service.machine import Machine
+    from pimaze.tools.service.uninstall import uninstall
 
     machine = Machine(arguments.root)
     uninstall(machine, ask=not arguments.yes, dry_run=arguments.dry_run, purge=arguments.purge)

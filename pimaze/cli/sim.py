@@ -12,8 +12,8 @@ from pimaze.cli import options
 from pimaze.cli.level_check import add_time_limit
 from pimaze.config.display import SIDES
 from pimaze.errors import Exit, InputError
+from pimaze.files.text import printable
 from pimaze.game.feel import Difficulty
-from pimaze.text import printable
 
 log = logging.getLogger(__name__)
 

@@ -11,12 +11,12 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from pimaze import paths
 from pimaze.config.schema import FORMAT, Config
 from pimaze.config.setting import Setting, setting_of
 from pimaze.config.source import line_of, mended, named_lines
 from pimaze.errors import ConfigError, InputError, did_you_mean
-from pimaze.text import quoted, read_text
+from pimaze.files import paths
+from pimaze.files.text import quoted, read_text
 
 MAX_CONFIG_BYTES = 256 * 1024
 MAX_DOTS = 100  # in a line: the time to parse a dotted key grows with their square

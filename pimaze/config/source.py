@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from pimaze.text import plain_spaces
+from pimaze.files.text import plain_spaces
 
 _NAME = r"""[\w"'.-]+(?: ?\. ?[\w"'-]+)?"""
 _HEADER = re.compile(rf"\s*\[+\s*({_NAME})\s*\]")

@@ -6,8 +6,8 @@ Each function gives the cause and the cure, or None. The daemon logs them; docto
 from pathlib import Path
 
 from hardware.board import boot_config, system_file
+from hardware.boot import config_txt
 from hardware.leds.plan import AUDIO_MODULE, ChainPlan
-from pimaze.service import config_txt
 
 _I2S_MODULE = "snd_soc_bcm2835_i2s"
 _INSTALL = "Run `sudo pimaze service install`, or"

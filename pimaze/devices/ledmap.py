@@ -12,7 +12,7 @@ import numpy as np
 from hardware.leds.wiring import Positions
 from pimaze.config.display import SIDES
 from pimaze.errors import ConfigError, InputError
-from pimaze.text import read_text
+from pimaze.files.text import read_text
 
 MAX_BYTES = 1024 * 1024
 MAX_LEDS = 8192  # twice the largest panel, for chains with LEDs that the map leaves out

@@ -6,10 +6,10 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
+from pimaze.files.atomic import write_atomically
 from pimaze.levels.level import Level
 from pimaze.levels.library import OwnLevels, slug
 from pimaze.levels.maze_format import MAX_NAME, SUFFIX, format_maze
-from pimaze.storage.atomic import write_atomically
 
 
 class Added(NamedTuple):

@@ -7,9 +7,9 @@ import unicodedata
 from pathlib import Path
 
 from pimaze.errors import InputError, did_you_mean
+from pimaze.files.text import quoted, read_text
 from pimaze.levels.level import Level
 from pimaze.levels.maze_format import SUFFIX, parse_maze
-from pimaze.text import quoted, read_text
 
 PACKS = Path(__file__).parent / "packs"
 MAX_SLUG = 48  # characters: within a file name's 255 bytes in any script

@@ -7,9 +7,9 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from pimaze.errors import InputError, did_you_mean
+from pimaze.files.text import plain_spaces, printable, quoted, without_tabs
 from pimaze.levels.level import MAX_SIDE, PORTALS, Level, Tile
 from pimaze.levels.validation import TOO_HIGH, TOO_WIDE, LevelFault, validate
-from pimaze.text import plain_spaces, printable, quoted, without_tabs
 
 FORMAT = 1  # a file without a `format` key is format 1
 SUFFIX = ".maze"

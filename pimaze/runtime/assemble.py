@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 import physics
 from pimaze.config import Config
 from pimaze.levels.level import Level
-from pimaze.storage.progress import Progress
 from pimaze.toy.catalogue import Catalogue, levels_for
 from pimaze.toy.journey import Journey
+from pimaze.toy.progress import Progress
 from pimaze.toy.toy import Toy
 
 log = logging.getLogger(__name__)

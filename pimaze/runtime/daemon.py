@@ -7,18 +7,18 @@ from pathlib import Path
 
 from hardware.clock import RealClock
 from hardware.protocols import Display
-from pimaze import paths
 from pimaze.config import Config
 from pimaze.devices.display import dimmer_for, open_display
 from pimaze.devices.lock import device_lock
 from pimaze.devices.sensor import open_sensor
 from pimaze.errors import Exit
+from pimaze.files import paths
 from pimaze.levels.level import Level
 from pimaze.levels.library import OwnLevels
 from pimaze.runtime.assemble import make_toy
 from pimaze.runtime.background import BackgroundDisplay, BackgroundSensor, Chore
 from pimaze.runtime.loop import Loop
-from pimaze.service.notify import NO_SENSOR_STATUS, Notifier
+from pimaze.runtime.notify import NO_SENSOR_STATUS, Notifier
 from pimaze.storage.store import Store
 from pimaze.toy.toy import Toy
 

@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from hardware.clock import RealClock
-from pimaze import paths
 from pimaze.autopilot.check import Check
 from pimaze.autopilot.meter import check_aloud
 from pimaze.config import Config
 from pimaze.devices.display import panel_size
 from pimaze.errors import InputError
+from pimaze.files import paths
 from pimaze.game.game import Game
 from pimaze.levels.library import OwnLevels, load_level
 from pimaze.runtime.stop import stop_signals
@@ -25,9 +25,9 @@ from pimaze.sim.saves import Saves
 from pimaze.sim.scripts import Autopilot, Replay, Script, SteadyTilt
 from pimaze.sim.session import Files, Session
 from pimaze.sim.simulation import Simulation
+from pimaze.sim.traces.read import read_trace
 from pimaze.sim.view import Messages
-from pimaze.storage.progress import Progress
-from pimaze.traces.read import read_trace
+from pimaze.toy.progress import Progress
 
 log = logging.getLogger(__name__)
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from hardware.clock import Clock
 from pimaze.errors import InputError
+from pimaze.files.text import printable
 from pimaze.levels.library import load_file
-from pimaze.text import printable
 
 log = logging.getLogger(__name__)
 

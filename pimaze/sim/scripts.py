@@ -7,7 +7,7 @@ from typing import Protocol
 from pimaze.autopilot.check import Check
 from pimaze.game.game import Game
 from pimaze.sim.simulation import Simulation
-from pimaze.traces.trace import Trace
+from pimaze.sim.traces.trace import Trace
 
 log = logging.getLogger(__name__)
 

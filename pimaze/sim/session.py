@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from hardware.clock import Clock
 from pimaze.autopilot.check import Check, check_level
 from pimaze.autopilot.effort import Progress
+from pimaze.files.text import printable
 from pimaze.game.feel import TICK
 from pimaze.game.game import Game
 from pimaze.levels.library import OwnLevels
@@ -19,7 +20,6 @@ from pimaze.sim.saves import Saves
 from pimaze.sim.scripts import Script
 from pimaze.sim.simulation import Simulation
 from pimaze.sim.view import Messages, Status, View
-from pimaze.text import printable
 
 log = logging.getLogger(__name__)
 

@@ -13,7 +13,7 @@ from pimaze.devices.display import dimmer_for
 from pimaze.levels.level import Level
 from pimaze.runtime.assemble import make_toy
 from pimaze.runtime.loop import Loop
-from pimaze.storage.progress import Progress
+from pimaze.toy.progress import Progress
 
 Recorder = Callable[[Frame, float], None]
 

@@ -8,8 +8,8 @@ from typing import NamedTuple, Protocol
 
 from hardware.clock import Clock
 from hardware.protocols import Display
+from pimaze.files.text import printable
 from pimaze.sim.hand import Hand
-from pimaze.text import printable
 
 MESSAGE_SECONDS = 6.0
 

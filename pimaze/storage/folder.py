@@ -8,9 +8,9 @@ from pathlib import Path
 
 from pimaze.storage import formats
 from pimaze.storage.formats import Scores
-from pimaze.storage.ghost import Ghost
-from pimaze.storage.progress import MAX_RECORDS, Key, Records, merged
 from pimaze.storage.stored_file import NEWER, StoredFile
+from pimaze.toy.ghost import Ghost
+from pimaze.toy.progress import MAX_RECORDS, Key, Records, merged
 
 log = logging.getLogger(__name__)
 

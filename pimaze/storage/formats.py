@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 
 from hardware.protocols import Vector
 from hardware.sensor.calibration import Offsets
-from pimaze.storage.ghost import MAX_POINTS, POINT, Ghost
-from pimaze.storage.progress import Key, Place, Record, Records
-from pimaze.text import decode
+from pimaze.files.text import decode
+from pimaze.toy.ghost import MAX_POINTS, POINT, Ghost
+from pimaze.toy.progress import Key, Place, Record, Records
 
 FORMAT = 1
 GHOST_MAGIC = b"PMZG"

@@ -9,9 +9,9 @@ from hardware.clock import Clock
 from hardware.sensor.calibration import Offsets
 from pimaze.storage.folder import StateFolder
 from pimaze.storage.formats import Scores
-from pimaze.storage.ghost import ArrivingGhost, Ghost
-from pimaze.storage.progress import Key, Place, Progress, Records
 from pimaze.storage.worker import Worker
+from pimaze.toy.ghost import ArrivingGhost, Ghost
+from pimaze.toy.progress import Key, Place, Progress, Records
 
 log = logging.getLogger(__name__)
 Result = TypeVar("Result")

@@ -8,9 +8,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from pimaze.storage.atomic import write_atomically
+from pimaze.files.atomic import write_atomically
+from pimaze.files.text import MAX_FILE_BYTES
 from pimaze.storage.formats import NewerFormatError
-from pimaze.text import MAX_FILE_BYTES
 
 log = logging.getLogger(__name__)
 Content = TypeVar("Content")

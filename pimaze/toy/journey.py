@@ -8,8 +8,8 @@ from pimaze.game.feel import Difficulty
 from pimaze.game.game import Game
 from pimaze.game.scoring import stars
 from pimaze.levels.level import Level
-from pimaze.storage.progress import Progress
 from pimaze.toy.catalogue import Catalogue, Pack, PackName, find
+from pimaze.toy.progress import Progress
 from pimaze.toy.run import Run
 
 log = logging.getLogger(__name__)

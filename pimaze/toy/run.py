@@ -7,7 +7,7 @@ from pimaze.draw.scene import Scene
 from pimaze.game.feel import TICK, TICKS_PER_SECOND
 from pimaze.game.game import Game, Outcome, Points, Snapshot
 from pimaze.levels.level import Mode
-from pimaze.storage.ghost import SAMPLES_PER_SECOND, Ghost
+from pimaze.toy.ghost import SAMPLES_PER_SECOND, Ghost
 from pimaze.toy.rewind import EVERY_TICKS, Rewinder
 
 _SAMPLE_TICKS = TICKS_PER_SECOND // SAMPLES_PER_SECOND

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pimaze import paths
+from pimaze.files import paths
 from pimaze.levels.library import OwnLevels
 from pimaze.levels.maze_format import MAX_NAME
 from tests.levels import mazes

@@ -69,7 +69,9 @@ def test_the_wheel_has_every_file_of_the_packages_and_the_units(dist):
         for path in (source / package).rglob("*")
         if path.is_file()
     ]
-    files += [path for path in (source / "pimaze/service/units").iterdir() if path.suffix != ".sh"]
+    files += [
+        path for path in (source / "pimaze/tools/service/units").iterdir() if path.suffix != ".sh"
+    ]
     assert shipped == {str(path.relative_to(source)) for path in files}
 
 

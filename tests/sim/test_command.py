@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 
-from pimaze import paths
+from pimaze.files import paths
 from pimaze.sim.headless import ENDING_SECONDS
 from tests.levels import mazes
 from tests.support import PIMAZE, pimaze

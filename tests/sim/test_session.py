@@ -11,7 +11,7 @@ from pimaze.sim.session import Files, Session
 from pimaze.sim.simulation import Simulation
 from pimaze.sim.terminal_input import TerminalInput
 from pimaze.sim.view import Messages
-from pimaze.storage.progress import Progress
+from pimaze.toy.progress import Progress
 from tests.support import level
 
 FIRST_REPEAT, NEXT_REPEAT = 0.5, 0.04  # seconds, of a keyboard

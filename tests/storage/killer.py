@@ -12,8 +12,8 @@ import sys
 from pathlib import Path
 
 from hardware.sensor.calibration import Offsets
-from pimaze.storage import atomic
-from pimaze.storage.progress import Place
+from pimaze.files import atomic
+from pimaze.toy.progress import Place
 from tests.storage.support import FIRST, open_store, rolling
 
 NEW_PLACE = Place("16x16", "Second")

@@ -1,8 +1,8 @@
 import numpy as np
 
 from hardware.clock import SimulatedClock
-from pimaze.storage.ghost import SAMPLES_PER_SECOND, Ghost
 from pimaze.storage.store import Store
+from pimaze.toy.ghost import SAMPLES_PER_SECOND, Ghost
 from tests.support import level
 
 FIRST = level("S..G", name="First")

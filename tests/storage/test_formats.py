@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from hardware.sensor.calibration import Offsets
 from pimaze.storage import formats
-from pimaze.storage.progress import Place, Record
+from pimaze.toy.progress import Place, Record
 from tests.storage.support import FIRST, SECOND, contents, open_store, reopened, rolling, save_win
 
 PROGRESS = b"""{"format": 1,

@@ -2,7 +2,7 @@ import subprocess
 import sys
 
 from hardware.sensor.calibration import Offsets
-from pimaze.storage.progress import Place
+from pimaze.toy.progress import Place
 from tests.storage import killer
 from tests.storage.support import FIRST, SECOND, contents, reopened, save_win
 from tests.support import ROOT

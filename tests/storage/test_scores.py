@@ -1,6 +1,6 @@
 import json
 
-from pimaze import paths
+from pimaze.files import paths
 from tests.storage.support import FIRST, SECOND, contents, open_store, rolling, save_win
 from tests.support import level, pimaze
 

@@ -6,9 +6,9 @@ import pytest
 
 from hardware.clock import SimulatedClock
 from hardware.sensor.calibration import Offsets
-from pimaze.storage.progress import Place
 from pimaze.storage.store import PLACE_SECONDS, RETRY_SECONDS
 from pimaze.storage.stored_file import StoredFile
+from pimaze.toy.progress import Place
 from tests.storage.support import FIRST, SECOND, open_store, reopened, rolling, save_win
 from tests.support import wait_for
 

@@ -14,14 +14,14 @@ import numpy as np
 import pytest
 
 from pimaze.config import load_config
-from pimaze.wizard.console import PROMPT
+from pimaze.tools.wizard.console import PROMPT
 from tests.checkout import ONE_ROLL, copy_project
-from tests.service.boot_files import BOOKWORM, TRIXIE, files_under, write, write_boot_files
 from tests.support import wait_for
 from tests.system.container import Container
 from tests.system.roots import copy_root, debian
+from tests.tools.service.boot_files import BOOKWORM, TRIXIE, files_under, write, write_boot_files
+from tests.tools.wizard.builder import Builder, Soldered, walk
 from tests.virtual_pi import VirtualPi
-from tests.wizard.builder import Builder, Soldered, walk
 
 pytestmark = pytest.mark.system
 
@@ -32,8 +32,8 @@ CONFIG = "etc/pimaze/config.toml"
 SET_UP = '[sensor]\nmounting = "+x+y"\n'
 CHOOSE_OWN_PACK = """/opt/pimaze/current/bin/python -c '
 from hardware.clock import RealClock
-from pimaze.paths import SERVICE_STATE
-from pimaze.storage.progress import Place
+from pimaze.files.paths import SERVICE_STATE
+from pimaze.toy.progress import Place
 from pimaze.storage.store import Store
 store = Store(SERVICE_STATE, RealClock(), background=False)
 store.progress.place = Place(pack="own")

@@ -8,7 +8,7 @@ from hardware.sensor.mock import MockSensor
 from pimaze.config import Config
 from pimaze.runtime.assemble import make_toy
 from pimaze.runtime.loop import Loop
-from pimaze.storage.progress import Progress
+from pimaze.toy.progress import Progress
 from tests.support import level
 
 UP, RIGHT, DOWN, LEFT = (0, -18), (18, 0), (0, 18), (-18, 0)

@@ -2,8 +2,8 @@ import pytest
 
 from pimaze.draw import glyphs, palette
 from pimaze.draw.canvas import picture_of
-from pimaze.storage.progress import Place, Progress
 from pimaze.toy.catalogue import Catalogue, heap, levels_for
+from pimaze.toy.progress import Place, Progress
 from tests.support import level
 from tests.toy.support import CORRIDOR, Player
 

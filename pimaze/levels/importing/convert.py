@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from pimaze.errors import InputError
+from pimaze.files.text import decode, quoted, read_bytes
 from pimaze.levels.importing.block_text import read_block_text
 from pimaze.levels.importing.ends import End, find_ends
 from pimaze.levels.importing.image import is_image, read_image
@@ -14,7 +15,6 @@ from pimaze.levels.importing.sketch import Sketch, Unreadable, beside, check_siz
 from pimaze.levels.importing.thin_text import read_thin_text
 from pimaze.levels.level import Cell, Level, Tile
 from pimaze.levels.maze_format import SUFFIX, has_header, level_name, parse_maze
-from pimaze.text import decode, quoted, read_bytes
 
 DEFAULT_CORRIDOR = 2  # LEDs
 

@@ -5,6 +5,7 @@ from itertools import groupby
 
 import numpy as np
 
+from pimaze.files.text import quoted
 from pimaze.levels.importing.sketch import (
     Role,
     Sketch,
@@ -14,7 +15,6 @@ from pimaze.levels.importing.sketch import (
     tiles_of,
 )
 from pimaze.levels.level import Cell
-from pimaze.text import quoted
 
 MICROMOUSE_SIZES = ((16, 16), (32, 32))
 _CLOSED = 0.85  # an outline with less wall than this, and many gaps, is no border at all

@@ -4,9 +4,9 @@ import re
 import unicodedata
 from typing import NamedTuple
 
+from pimaze.files.text import plain_spaces, without_tabs
 from pimaze.levels.importing.sketch import Unreadable
 from pimaze.levels.level import MAX_SIDE
-from pimaze.text import plain_spaces, without_tabs
 
 # Room for the largest level in the roomiest styles, and for text around it.
 MAX_LINES = 2 * MAX_SIDE

@@ -1,0 +1,1 @@
+"""Where files live, reading text as people save it, and writing it safely."""

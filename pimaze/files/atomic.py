@@ -1,0 +1,155 @@
+"""Replacing a file so that a pulled battery leaves the old content or the new, never a mix."""
+
+import contextlib
+import errno
+import os
+import re
+import stat
+from collections.abc import Iterator
+from pathlib import Path
+
+from pimaze.files.paths import is_root
+
+MAX_LINKS = 40  # as in the kernel
+# What vfat, which has no owners or modes, and some network file systems answer.
+UNSUPPORTED = (errno.EPERM, errno.EINVAL, errno.ENOTSUP, errno.ENOSYS)
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """Put `data` in the file and on the disk, making its folders. Raises OSError.
+
+    An existing file keeps its mode, and under root its owner. What root creates goes to the
+    owner of the folder that it is in, and root follows no link that another user made.
+    """
+    with _located(path) as (folder, name):
+        try:
+            old = os.stat(name, dir_fd=folder, follow_symlinks=False)
+        except FileNotFoundError:
+            old = None
+        if old and not stat.S_ISREG(old.st_mode):
+            raise OSError(errno.EINVAL, "Not a regular file", str(path))
+        _remove_leftovers(folder, name)
+        draft = name.with_name(f".{name.name}.{os.getpid()}.tmp")
+        try:
+            _write_draft(folder, draft, data, old)
+            os.replace(draft, name, src_dir_fd=folder, dst_dir_fd=folder)
+        except BaseException:
+            with contextlib.suppress(OSError):
+                os.unlink(draft, dir_fd=folder)
+            raise
+        _sync_folder(folder, name.parent)
+
+
+@contextlib.contextmanager
+def _located(path: Path) -> Iterator[tuple[int | None, Path]]:
+    """The file as a name within an open folder or, with no folder, as a whole path."""
+    if is_root():
+        folder, name = _walk(path)
+        try:
+            yield folder, Path(name)
+        finally:
+            os.close(folder)
+    else:
+        target = Path(os.path.realpath(path))
+        target.parent.mkdir(parents=True, exist_ok=True)
+        yield None, target
+
+
+def _walk(path: Path) -> tuple[int, str]:
+    """Open one folder after another, so that no link can be slipped in after it was checked."""
+    parts = list(path.absolute().parts)
+    folder = os.open("/", os.O_RDONLY)
+    links = 0
+    try:
+        while True:
+            name = parts.pop(0)
+            if (target := _trusted_link(folder, name, path)) is not None:
+                parts[:0] = Path(target).parts or ["."]
+                if (links := links + 1) > MAX_LINKS:
+                    raise OSError(errno.ELOOP, os.strerror(errno.ELOOP), str(path))
+            elif parts:
+                outer, folder = folder, _enter(folder, name)
+                os.close(outer)
+            else:
+                return folder, name
+    except BaseException:
+        os.close(folder)
+        raise
+
+
+def _trusted_link(folder: int, name: str, path: Path) -> str | None:
+    try:
+        found = os.stat(name, dir_fd=folder, follow_symlinks=False)
+    except FileNotFoundError:
+        return None
+    if not stat.S_ISLNK(found.st_mode):
+        return None
+    if found.st_uid != 0:
+        reason = f"{name} is another user's link, which root does not follow"
+        raise OSError(errno.EACCES, reason, str(path))
+    return os.readlink(name, dir_fd=folder)
+
+
+def _enter(outer: int, name: str) -> int:
+    flags = os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW
+    with contextlib.suppress(FileNotFoundError):
+        return os.open(name, flags, dir_fd=outer)
+    os.mkdir(name, dir_fd=outer)
+    inner = os.open(name, flags, dir_fd=outer)
+    _hand_over(inner, os.fstat(outer), 0o755)
+    _sync_folder(outer, Path())
+    return inner
+
+
+def _write_draft(folder: int | None, draft: Path, data: bytes, old: os.stat_result | None) -> None:
+    def create(name: str, flags: int) -> int:
+        return os.open(name, flags, 0o600 if old else 0o666, dir_fd=folder)
+
+    with open(draft, "xb", opener=create) as file:
+        if old:
+            _hand_over(file.fileno(), old, old.st_mode & 0o777)
+        elif folder is not None:  # whatever root's umask, the service must be able to read it
+            _hand_over(file.fileno(), os.fstat(folder), 0o644)
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def _hand_over(descriptor: int, owner: os.stat_result, mode: int) -> None:
+    now = os.fstat(descriptor)
+    if os.name == "posix" and stat.S_IMODE(now.st_mode) != mode:
+        with _where_supported():
+            os.fchmod(descriptor, mode)
+    # Only when needed: the service's system call filter forbids chown.
+    if is_root() and (now.st_uid, now.st_gid) != (owner.st_uid, owner.st_gid):
+        with _where_supported():
+            os.fchown(descriptor, owner.st_uid, owner.st_gid)
+
+
+def _remove_leftovers(folder: int | None, name: Path) -> None:
+    """Drafts of this file, from writers that were killed."""
+    draft = re.compile(rf"\.{re.escape(name.name)}\.\d+\.tmp")
+    entries = os.listdir(name.parent if folder is None else folder)  # noqa: PTH208
+    for entry in filter(draft.fullmatch, entries):
+        with contextlib.suppress(OSError):
+            os.unlink(name.with_name(entry), dir_fd=folder)
+
+
+def _sync_folder(folder: int | None, name: Path) -> None:
+    if os.name != "posix":  # Windows cannot open a folder
+        return
+    descriptor = os.open(name, os.O_RDONLY, dir_fd=folder)
+    try:
+        with _where_supported():
+            os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+@contextlib.contextmanager
+def _where_supported() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if error.errno not in UNSUPPORTED:
+            raise

@@ -1,0 +1,67 @@
+"""Reading a trace, whether `pimaze record` wrote it or someone's own sketch."""
+
+import logging
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+from pimaze.errors import InputError
+from pimaze.files.text import quoted, read_text
+from pimaze.sim.traces import labelled, table, units
+from pimaze.sim.traces.lines import lines_of
+from pimaze.sim.traces.log import Log, UnreadableLog
+from pimaze.sim.traces.trace import Trace
+
+logger = logging.getLogger(__name__)
+
+MAX_BYTES, MAX_LINES = 32 * 2**20, 1_000_000  # these hold the longest recording
+SAMPLE_LINES = 300  # from the top, that the shape of the log is judged by
+MAX_DAMAGED_SHARE = 0.05  # a serial line garbles a few; more, and the log has been misunderstood
+
+
+def read_trace(path: Path) -> Trace:
+    """Logs the units that it took the values in. Raises InputError."""
+    try:
+        text = read_text(path, MAX_BYTES)
+        log = _parse(text)
+        _refuse_if_damaged(log, text)
+        trace = _convert(log)
+    except UnreadableLog as error:
+        raise InputError(f"{path}: {error}") from error
+    summary = f"{len(trace.times)} samples over {trace.seconds:.2f} s"
+    logger.info("%s: %s; %s.", path, summary, "; ".join(log.assumed))
+    if damaged := log.damaged:
+        logger.warning(
+            "%s: left out %d damaged line(s), from line %d.", path, len(damaged), damaged[0]
+        )
+    return trace
+
+
+def _parse(text: str) -> Log:
+    if text.count("\n") > MAX_LINES:
+        raise UnreadableLog(f"it has more than {MAX_LINES:,} lines. Cut out the part to play.")
+    sample = list(islice(lines_of(text), SAMPLE_LINES))
+    layout = table.find_header(sample)
+    if layout is None and labelled.is_labelled(sample):
+        return labelled.read_labelled(lines_of(text))
+    return table.read_table(lines_of(text), layout or table.guess_layout(sample), sample)
+
+
+def _refuse_if_damaged(log: Log, text: str) -> None:
+    samples, damaged = len(log.rows()), [line for line in log.damaged if line != log.last_line]
+    if len(damaged) > MAX_DAMAGED_SHARE * samples or (log.damaged and not samples):
+        first = next(line for line in lines_of(text) if line.number == log.damaged[0])
+        raise UnreadableLog(
+            f"line {first.number}: a value in {quoted(first.text, 60)} is missing or is no plain "
+            f"number ({len(log.damaged)} such line(s) in all). Mend or delete them."
+        )
+
+
+def _convert(log: Log) -> Trace:
+    rows = log.rows()
+    if not len(rows):
+        raise UnreadableLog("it holds no samples. Make one with `pimaze record FILE`.")
+    times = units.seconds(rows[:, 0], log)
+    accel = units.accel_in_g(rows[:, 1:4], log)
+    return Trace(times, np.hstack((accel, units.gyro_in_dps(rows[:, 4:], log))))

@@ -1,0 +1,184 @@
+"""Logs with a sample on each line, in columns, with a header or without."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from pimaze.sim.traces import cells
+from pimaze.sim.traces.lines import Line
+from pimaze.sim.traces.log import MAX_VALUE, Log, UnreadableLog
+from pimaze.sim.traces.names import ACCEL, GYRO, ROLES, understand
+from pimaze.sim.traces.units import steady_share
+
+ADD_A_HEADER = "Put a header above the samples, such as t_s,ax_g,ay_g,az_g,gx_dps,gy_dps,gz_dps."
+RISING_SHARE = 0.9  # of its steps go up or nowhere, in a column that is the time
+CLEARLY_STEADIER = 2  # times the share of samples with one length
+
+_TAG = re.compile(
+    r"^(?:[^\d:]+:\s*|[A-Za-z$]+\s*,\s*)?[(\[]?"
+)  # as in `a/g: 1 2 3` and `(1, 2, 3)`
+_STARTS_AS_A_NUMBER = re.compile(r"""[\s"']*[-+\u2212]?[.,]?\d""")
+
+
+@dataclass
+class Layout:
+    delimiter: str
+    columns: dict[str, int]  # by role
+    header_line: int = 0  # 0 if there is none
+    units: dict[str, str] = field(default_factory=dict)
+    width: int = 0  # cells in a line of a table with no header
+
+    def split(self, text: str) -> list[str]:
+        return cells.split(text if self.header_line else _untagged(text), self.delimiter)
+
+
+def find_header(lines: Sequence[Line]) -> Layout | None:
+    for place, line in enumerate(lines):
+        for delimiter in cells.DELIMITERS:
+            titles = cells.split(line.text.removeprefix("#"), delimiter)
+            if any(map(_STARTS_AS_A_NUMBER.match, titles)):
+                continue
+            if set(ACCEL) <= _named_columns(titles)[0].keys():
+                titles = _fitted(titles, [below.text for below in lines[place + 1 :]], delimiter)
+                columns, units = _named_columns(titles)
+                return Layout(delimiter, columns, line.number, units)
+    return None
+
+
+def guess_layout(lines: Sequence[Line]) -> Layout:
+    """The order of nearly all sketches: time, accelerometer, temperature, gyroscope."""
+    tables = {delimiter: _numbers(lines, delimiter) for delimiter in cells.DELIMITERS}
+    delimiter = max(tables, key=lambda delimiter: len(tables[delimiter]))
+    if not tables[delimiter]:
+        raise UnreadableLog(f"no accelerometer values found. {ADD_A_HEADER}")
+    table = np.array(tables[delimiter])
+    width = table.shape[1]
+    first = int(width > 3 and _is_time(table[:, 0].tolist()))
+    if width - first not in (3, 6, 7):
+        raise UnreadableLog(f"cannot tell what its {width} columns are. {ADD_A_HEADER}")
+    roles = ["t"] * first + [*ACCEL] + [*GYRO] * (width - first > 3)
+    if width - first == 6:
+        leading, trailing = (steady_share(half) for half in np.hsplit(table[:, first:], 2))
+        if trailing > CLEARLY_STEADIER * leading:
+            roles[first:] = *GYRO, *ACCEL
+    if width - first == 7:  # a temperature is further from 0 than a turn rate mostly is
+        sizes = np.abs(np.median(table, axis=0))
+        roles.insert(first + 3 if sizes[first + 3] > sizes[-1] else width, "temperature")
+    return Layout(delimiter, {role: place for place, role in enumerate(roles)}, width=width)
+
+
+def read_table(lines: Iterable[Line], layout: Layout, sample: Sequence[Line]) -> Log:
+    log = Log()
+    log.units = layout.units
+    if not layout.header_line:
+        log.assumed.append(f"columns {' '.join(layout.columns)} (assumed)")
+    commas = cells.uses_decimal_commas(c for line in sample for c in layout.split(line.text))
+    for line in lines:
+        if line.number <= layout.header_line:
+            continue
+        log.last_line = line.number
+        try:
+            if row := _row(line, layout, commas, log):
+                log.add(row)
+        except (ValueError, IndexError):
+            if _is_a_sample(layout.split(line.text)):
+                log.damaged.append(line.number)
+    return log
+
+
+def _row(line: Line, layout: Layout, commas: bool, log: Log) -> list[float] | None:
+    """None for a line of empty cells. Raises ValueError or IndexError."""
+    parts, columns = layout.split(line.text), layout.columns
+    if layout.width and len(parts) != layout.width:
+        raise ValueError
+    row = [cells.number(parts[columns[r]], commas) if r in columns else math.nan for r in ROLES[1:]]
+    written = parts[columns["t"]] if "t" in columns else None
+    time = line.stamp if written is None else _time(written, commas)
+    if written is None or ":" in written:
+        log.units["t"] = "s"
+    missing = sum(map(math.isnan, row[:3]))
+    if missing == 3 and math.isnan(time):
+        return None
+    untimed = written is not None and math.isnan(time)
+    if missing in (1, 2) or untimed or any(abs(value) > MAX_VALUE for value in (time, *row)):
+        raise ValueError
+    return [time, *row]
+
+
+def _time(cell: str, commas: bool) -> float:
+    return cells.clock_seconds(cell) if ":" in cell else cells.number(cell, commas)
+
+
+def _is_a_sample(parts: Sequence[str]) -> bool:
+    """Mostly numbers, unlike a message or the header again."""
+    filled = [part for part in parts if part.strip()]
+    return 2 * sum(bool(_STARTS_AS_A_NUMBER.match(part)) for part in filled) >= max(len(filled), 1)
+
+
+def _fitted(titles: list[str], below: Sequence[str], delimiter: str) -> list[str]:
+    """The titles with a row of units joined on, and each above the cells that it means."""
+    rows = [cells.split(text, delimiter) for text in below]
+    if rows and len(rows[0]) == len(titles) and not _is_a_sample(rows[0]):
+        titles = [_with_unit(title, unit) for title, unit in zip(titles, rows[0], strict=True)]
+    samples = [(text, row) for text, row in zip(below, rows, strict=True) if _is_a_sample(row)]
+    if not samples:
+        return titles
+    text, row = samples[len(samples) // 2]
+    # A tag such as PLX-DAQ's `DATA,`, or R's quoted row name, has no title.
+    tagged = not _STARTS_AS_A_NUMBER.match(row[0]) or (text[0] == '"' and text.count('"') == 2)
+    if tagged and len(row) == len(titles) + 1 and row[-1].strip():
+        titles = ["", *titles]
+    # PLX-DAQ also sends the word TIME, for the spreadsheet to fill in.
+    unfilled = {place for place, cell in enumerate(row) if cell.strip() in ("TIME", "TIMER")}
+    return ["" if place in unfilled else title for place, title in enumerate(titles)]
+
+
+def _with_unit(title: str, unit: str) -> str:
+    before, after = understand(title), understand(f"{title} {unit}")
+    return f"{title} {unit}" if before and after and before[:2] == after[:2] else title
+
+
+def _named_columns(titles: Sequence[str]) -> tuple[dict[str, int], dict[str, str]]:
+    """Each role's column, and each sensor's unit."""
+    columns: dict[str, int] = {}
+    units: dict[str, str] = {}
+    names = [(place, name) for place, title in enumerate(titles) if (name := understand(title))]
+    # Of two candidates, the one that says more wins: ax over x, time_ms over timestamp.
+    for place, name in sorted(names, key=lambda found: (not found[1].sensor, not found[1].unit)):
+        sensor = name.sensor or "a"
+        role = sensor + name.axis
+        if role in ROLES and role not in columns:
+            columns[role] = place
+            if name.unit:
+                units.setdefault(sensor, name.unit)
+    return columns, units
+
+
+def _numbers(lines: Sequence[Line], delimiter: str) -> list[list[float]]:
+    """The lines that are three or more numbers, of the most common length."""
+    split = [cells.split(_untagged(line.text), delimiter) for line in lines]
+    commas = cells.uses_decimal_commas(cell for parts in split for cell in parts)
+    rows = []
+    for parts in split:
+        try:
+            row = [cells.number(cell, commas) for cell in parts[1:]]
+            row.insert(0, _time(parts[0] if parts else "", commas))
+        except ValueError:
+            continue
+        if len(row) >= len(ACCEL) and all(abs(value) < MAX_VALUE for value in row):
+            rows.append(row)
+    widths = Counter(map(len, rows))
+    return [row for row in rows if len(row) == max(widths, key=widths.__getitem__)]
+
+
+def _is_time(column: list[float]) -> bool:
+    steps = np.diff(column)
+    return column[0] >= 0 and bool((steps > 0).any() and (steps >= 0).mean() >= RISING_SHARE)
+
+
+def _untagged(text: str) -> str:
+    return _TAG.sub("", text.lstrip()).rstrip(" \t,;)]")

@@ -1,0 +1,123 @@
+"""A log's values into seconds, g and degrees a second. Each guess is noted for the user."""
+
+import math
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hardware.sensor import registers
+from pimaze.sim.traces.log import Log, UnreadableLog
+from pimaze.sim.traces.names import GYRO
+
+Values: TypeAlias = NDArray[np.float64]
+
+DEFAULT_HZ = 100
+SECONDS = {"s": 1.0, "ms": 1e-3, "µs": 1e-6, "ns": 1e-9}
+MIN_MILLISECONDS = 250  # a shorter log of whole steps counts seconds
+
+PER_G = {"g": 1.0, "m/s²": 9.80665, "mg": 1000.0}
+PER_G |= {f"counts, {per_g} to a g": per_g for per_g in (2048, 4096, 8192, 16384)}
+STATED_TOLERANCE, GUESS_TOLERANCE = 4.0, 1.6  # factors by which gravity may be off
+STEADY = 0.2  # of the usual length: a toy that is not shaken stays within it
+LEAST_STEADY_SHARE = 0.5
+WORD = 65536
+
+COUNTS_PER_DPS = registers.counts_per_dps(0)  # at the range that the chip starts in
+PER_DPS = {"°/s": 1.0, "m°/s": 1000.0, "rad/s": math.radians(1), "counts": COUNTS_PER_DPS}
+MAX_RADIANS = math.radians(2000)  # a second: the widest range
+MAX_USUAL_RADIANS = 0.6  # a second; in degrees, the bias alone is mostly more
+
+
+def seconds(times: Values, log: Log) -> Values:
+    """Rising from 0. A clock that restarts goes on, and samples with one stamp are spread out."""
+    known = np.flatnonzero(~np.isnan(times))
+    steps = np.diff(times[known])
+    if np.count_nonzero(steps < 0) > max(int(np.count_nonzero(steps > 0)), 1):
+        raise UnreadableLog("its time runs backwards. Sort the lines, oldest first.")
+    if not (steps > 0).any():
+        log.assumed.append(f"no times: {DEFAULT_HZ} samples a second (assumed)")
+        return np.arange(len(times), dtype=np.float64) / DEFAULT_HZ
+    usual = float(np.median(steps[steps > 0]))
+    if restarts := np.count_nonzero(steps < 0):
+        log.assumed.append(f"the clock restarts {restarts} time(s)")
+        steps[steps < 0] = usual
+    stated = log.units.get("t")
+    unit = stated or _time_unit(usual * float(np.mean(steps > 0)), float(steps.sum()))
+    _note(log, "time", unit, stated)
+    elapsed, firsts = np.unique(np.concatenate(([0.0], steps.cumsum())), return_index=True)
+    rows = np.append(known[firsts], len(times))
+    spread = np.interp(np.arange(len(times)), rows, np.append(elapsed, elapsed[-1] + usual))
+    return np.asarray(spread * SECONDS[unit])
+
+
+def accel_in_g(accel: Values, log: Log) -> Values:
+    """Gravity is the yardstick: whatever the unit, a toy mostly feels 1 g."""
+    accel = _signed(accel)
+    sizes = np.linalg.norm(accel, axis=1)
+    if not (sizes > 0).any():
+        raise UnreadableLog("its accelerations are all 0 or empty. Wake the sensor, and log again.")
+    gravity = float(np.median(sizes[sizes > 0]))
+
+    def error(unit: str) -> float:
+        return max(gravity / PER_G[unit], PER_G[unit] / gravity)
+
+    stated = log.units.get("a")
+    if stated in PER_G and error(stated) <= STATED_TOLERANCE:
+        unit = stated
+    elif error(unit := min(PER_G, key=error)) > GUESS_TOLERANCE:
+        raise UnreadableLog(
+            f"its accelerations are mostly {gravity:.4g} long, which is 1 g in no known unit. "
+            "Log them in g, with gravity left in."
+        )
+    _note(log, "acceleration", unit, stated)
+    if steady_share(accel) < LEAST_STEADY_SHARE:
+        log.assumed.append("most samples are far from 1 g, so it was shaken hard or is misread")
+    log.units["a"] = unit
+    return accel / PER_G[unit]
+
+
+def gyro_in_dps(gyro: Values, log: Log) -> Values:
+    """Follows `accel_in_g`, as a sketch's two units go together."""
+    if np.isnan(gyro).all():
+        log.assumed.append("no gyroscope")
+        return np.zeros_like(gyro)
+    log.assumed += [f"no {role}" for axis, role in enumerate(GYRO) if np.isnan(gyro[:, axis]).all()]
+    gyro, stated = _signed(np.nan_to_num(gyro)), log.units.get("g")
+    unit = stated if stated in PER_DPS else _gyro_unit(gyro, log.units["a"])
+    told = f"counts, {COUNTS_PER_DPS:g} to a °/s" if unit == "counts" else unit
+    _note(log, "turn rate", told, stated)
+    return gyro / PER_DPS[unit]
+
+
+def steady_share(vectors: Values) -> float:
+    """Of the vectors that have about the usual length: most of gravity's, few turn rates."""
+    sizes = np.linalg.norm(vectors, axis=1)
+    sizes = sizes[sizes > 0]
+    return float(np.mean(abs(sizes / np.median(sizes) - 1) < STEADY)) if sizes.size else 0.0
+
+
+def _signed(values: Values) -> Values:
+    """A sketch whose int has 32 bits prints the count -1 as 65535."""
+    known = values[~np.isnan(values)]
+    unsigned = ((known >= 0) & (known < WORD) & (known == known.round())).all()
+    return np.where(values >= WORD // 2, values - WORD, values) if unsigned else values
+
+
+def _time_unit(step: float, length: float) -> str:
+    """The unit in which a sensor is read between once and a thousand times a second."""
+    if step < 1 or (step <= 2 and length < MIN_MILLISECONDS):
+        return "s"
+    return "ms" if step <= 1500 else "µs" if step <= 1_500_000 else "ns"
+
+
+def _gyro_unit(gyro: Values, accel_unit: str) -> str:
+    if accel_unit.startswith("counts") and (gyro == gyro.round()).all():
+        return "counts"
+    sizes = np.linalg.norm(gyro, axis=1)
+    small = sizes.max() < MAX_RADIANS and np.median(sizes) < MAX_USUAL_RADIANS
+    return "rad/s" if accel_unit == "m/s²" and small else "°/s"
+
+
+def _note(log: Log, quantity: str, unit: str, stated: str | None) -> None:
+    log.assumed.append(f"{quantity} in {unit}{'' if unit == stated else ' (assumed)'}")

@@ -1,0 +1,130 @@
+"""The daemon's own loop and threads, with a stopwatch on each stage."""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import NamedTuple
+
+import numpy as np
+
+from hardware.clock import RealClock
+from hardware.protocols import Display, Frame, Reading, Sensor
+from pimaze.config import Config
+from pimaze.devices.display import dimmer_for, frame_encoder
+from pimaze.errors import PimazeError
+from pimaze.levels.level import Level
+from pimaze.runtime.assemble import make_toy
+from pimaze.runtime.background import BackgroundDisplay, BackgroundSensor
+from pimaze.runtime.loop import Loop
+from pimaze.toy.progress import Progress
+
+_ENCODINGS = 200
+
+
+class Figures(NamedTuple):
+    level: str
+    stage_ms: dict[str, float]  # means, for one frame
+    fps: float
+    frame_p99_ms: float
+    reading_age_ms: float  # the median, when its frame latches
+    cpu_ms: float  # of all threads, for one frame
+
+
+class _Stopwatch:
+    def __init__(self) -> None:
+        self.laps: defaultdict[str, list[float]] = defaultdict(list)
+        self.read_at: dict[int, float] = {}  # by the id of the frame that shows the reading
+        self.latches: list[tuple[float, float]] = []  # when, and when its reading was taken
+
+    @contextmanager
+    def timing(self, stage: str) -> Iterator[None]:
+        start = time.perf_counter()
+        yield
+        self.laps[stage].append(time.perf_counter() - start)
+
+    def mean_ms(self, stage: str) -> float:
+        return 1000 * float(np.mean(self.laps[stage]))
+
+
+class _TimedDevices:
+    """The sensor and the display, as their threads see them."""
+
+    def __init__(self, sensor: Sensor, display: Display, watch: _Stopwatch) -> None:
+        self.size, self.frame_seconds = display.size, display.frame_seconds
+        self._sensor, self._display, self._watch = sensor, display, watch
+
+    def read(self) -> Reading | None:
+        with self._watch.timing("sensor"):
+            return self._sensor.read()
+
+    def show(self, frame: Frame) -> None:
+        with self._watch.timing("show"):
+            self._display.show(frame)
+        self._watch.latches.append((time.monotonic(), self._watch.read_at[id(frame)]))
+
+    def close(self) -> None:
+        """Whoever opened the devices closes them."""
+
+
+class _TimedLoop(Loop):
+    watch: _Stopwatch
+    _read_at = np.nan
+
+    def _advance(self, reading: Reading | None) -> None:
+        self._read_at = reading.time if reading else np.nan
+        with self.watch.timing("physics"):
+            super()._advance(reading)
+
+    def frame(self) -> Frame:
+        with self.watch.timing("draw"):
+            frame = super().frame()
+        self.watch.read_at[id(frame)] = self._read_at
+        return frame
+
+
+def measure(
+    config: Config, sensor: Sensor, display: Display, level: Level | None, seconds: float
+) -> Figures:
+    clock, watch = RealClock(), _Stopwatch()
+    toy = make_toy(config, display.size, Progress(), level)
+    toy.play(level := toy.game.level)
+    devices = _TimedDevices(sensor, display, watch)
+    with (
+        closing(BackgroundSensor(devices, clock)) as reader,
+        closing(BackgroundDisplay(devices, clock)) as sender,
+    ):
+        dimmer = dimmer_for(config.display)
+        loop = _TimedLoop(toy, reader, sender, dimmer, clock, config.display.max_fps)
+        loop.watch = watch
+        end, cpu_before = clock.now() + seconds, time.process_time()
+        while clock.now() < end or len(watch.latches) < 3:
+            loop.step()
+            if toy.state in ("won", "lost"):  # play is what is measured, not its animations
+                toy.play(level)
+        cpu = time.process_time() - cpu_before
+
+    latched_at, read_at = np.array(watch.latches).T
+    if np.isnan(read_at).all():
+        raise PimazeError("the sensor gave no reading. Run `pimaze doctor`.")
+    periods = np.diff(latched_at)
+    return Figures(
+        level.name,
+        _stages(watch, config, loop.frame()),
+        fps=1 / float(periods.mean()),
+        frame_p99_ms=1000 * float(np.percentile(periods, 99)),
+        reading_age_ms=1000 * float(np.nanmedian(latched_at - read_at)),
+        cpu_ms=1000 * cpu / len(latched_at),
+    )
+
+
+def _stages(watch: _Stopwatch, config: Config, frame: Frame) -> dict[str, float]:
+    """A display encodes and sends in one call, so encoding is timed apart and taken off."""
+    encode = frame_encoder(config.display)
+    for _ in range(_ENCODINGS):
+        with watch.timing("encode"):
+            encode(frame)
+    stages = {stage: watch.mean_ms(stage) for stage in ("sensor", "physics", "draw", "encode")}
+    for stage in "sensor", "physics":  # on a slow wire they run several times a frame
+        stages[stage] *= len(watch.laps[stage]) / len(watch.laps["draw"])
+    return stages | {"wire": watch.mean_ms("show") - stages["encode"]}

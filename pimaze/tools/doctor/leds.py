@@ -1,0 +1,127 @@
+"""Checks of the way from the Pi to the LEDs. None sends a frame, so the game may be running."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from hardware.board import Board, boot_cmdline, boot_config, system_file
+from hardware.boot import cmdline_txt
+from hardware.errors import HardwareError
+from hardware.leds import access, ws281x
+from hardware.leds.plan import ChainPlan
+from hardware.leds.power import DARK_MILLIAMPS, cap_milliamps
+from pimaze.config.display import DisplayConfig
+from pimaze.devices import hazards
+from pimaze.devices.display import plan_for
+from pimaze.tools.doctor.finding import Finding, Status
+
+SMOOTH_FPS = 30
+
+
+def check_leds(config: DisplayConfig, board: Board, root: Path) -> Iterator[Finding]:
+    try:
+        plan = plan_for(config, board)
+    except HardwareError as error:
+        yield Finding.of_fault("led-driver", error)
+        return
+    yield _driver(plan)
+    yield _device(plan)
+    if plan.uses_spi:
+        yield bufsiz(plan, root)
+        yield core_clock(plan, root)
+    if plan.needs_root:
+        yield audio(plan, root)
+    if plan.driver == "pio":
+        yield overlay(plan, root)
+    yield frame_rate(plan, config.max_fps)
+    yield _current(plan, config.max_milliamps)
+
+
+def bufsiz(plan: ChainPlan, root: Path) -> Finding:
+    live = access.live_bufsiz(root)
+    if live is None:
+        return Finding("bufsiz", Status.SKIP, "the spidev module is not loaded")
+    try:
+        access.check_bufsiz(plan, live)
+    except HardwareError as error:
+        fault = Finding.of_fault("bufsiz", error)
+        return fault._replace(cure=_edit_without_effect(plan, root) or fault.cure)
+    return Finding("bufsiz", Status.OK, f"a frame takes {plan.transfer_bytes} of {live} bytes")
+
+
+def core_clock(plan: ChainPlan, root: Path) -> Finding:
+    if not plan.core_clock_lines:
+        return Finding("core-clock", Status.OK, "this board's SPI clock is steady by itself")
+    if hazards.boot_settings(plan, root) is None:
+        return Finding("core-clock", Status.SKIP, f"{boot_config(root)} cannot be read")
+    if hazard := hazards.core_clock(plan, root):
+        return Finding.of_fault("core-clock", hazard)
+    return Finding("core-clock", Status.OK, f"pinned in {boot_config(root)}")
+
+
+def audio(plan: ChainPlan, root: Path) -> Finding:
+    if hazard := hazards.audio(plan, root):
+        return Finding.of_fault("audio", hazard)
+    return Finding("audio", Status.OK, f"no sound driver shares GPIO {plan.gpio}'s hardware")
+
+
+def overlay(plan: ChainPlan, root: Path) -> Finding:
+    if hazards.boot_settings(plan, root) is None:
+        return Finding("pio-overlay", Status.SKIP, f"{boot_config(root)} cannot be read")
+    if hazard := hazards.pio_overlay(plan, root):
+        return Finding.of_fault("pio-overlay", hazard)
+    return Finding("pio-overlay", Status.OK, "it matches the pin and the panel")
+
+
+def frame_rate(plan: ChainPlan, max_fps: float) -> Finding:
+    fps = int(1 / plan.frame_seconds)
+    detail = f"the wire allows {fps} frames a second for {plan.led_count} LEDs"
+    if max_fps < fps:
+        detail += f"; display.max_fps holds it to {max_fps:g}"
+    if fps >= SMOOTH_FPS:
+        return Finding("frame-rate", Status.OK, detail)
+    cure = "Only fewer LEDs make it smoother; the game keeps its speed."
+    if plan.driver == "ws281x":
+        cure = 'The spi driver is faster: use GPIO 10, with display.driver = "auto".'
+    return Finding("frame-rate", Status.WARN, detail, cure)
+
+
+def _driver(plan: ChainPlan) -> Finding:
+    try:
+        if plan.driver == "spi":
+            access.import_library(plan)
+        elif plan.driver == "ws281x":
+            ws281x.check_board(plan)
+    except HardwareError as error:
+        return Finding.of_fault("led-driver", error)
+    detail = f"{plan.driver} on GPIO {plan.gpio}"
+    if plan.driver == "spi":
+        detail += f", {plan.waveform.bits} bits a bit at {plan.waveform.hertz / 1e6:g} MHz"
+    return Finding("led-driver", Status.OK, detail)
+
+
+def _device(plan: ChainPlan) -> Finding:
+    try:
+        opened = access.check_access(plan)
+    except HardwareError as error:
+        return Finding.of_fault("led-device", error)
+    return Finding("led-device", Status.OK, f"this user may open {' and '.join(opened)}")
+
+
+def _current(plan: ChainPlan, max_milliamps: float | None) -> Finding:
+    cap, dark = cap_milliamps(plan.led_count, max_milliamps), plan.led_count * DARK_MILLIAMPS
+    return Finding("current", Status.OK, f"the panel draws at most {cap:g} mA, and {dark} mA dark")
+
+
+def _edit_without_effect(plan: ChainPlan, root: Path) -> str | None:
+    """The cure for someone who has already put the setting in cmdline.txt."""
+    path = boot_cmdline(root)
+    text = (system_file(path) or b"").decode(errors="replace").strip()
+    if "spidev.bufsiz" not in text:
+        return None
+    size = cmdline_txt.value_of(text.splitlines()[0], "spidev.bufsiz") or ""
+    if size.isdecimal() and int(size) >= plan.transfer_bytes:
+        return f"{path} already asks for enough. Run `sudo reboot`."
+    return (
+        f"In {path}, make it `spidev.bufsiz={plan.bufsiz}`: on the first line, "
+        "with a space before it and no comma. Then run `sudo reboot`."
+    )

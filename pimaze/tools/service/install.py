@@ -1,0 +1,166 @@
+"""Installing or upgrading the service: its files, the boot files, and starting it."""
+
+import contextlib
+import logging
+import os
+import sysconfig
+from pathlib import Path
+
+from hardware.board import read_board
+from hardware.leds.plan import BootNeeds, ChainPlan
+from pimaze.config import Config, load_config
+from pimaze.config.template import commented_config
+from pimaze.devices.display import plan_for
+from pimaze.errors import PimazeError
+from pimaze.files import paths
+from pimaze.files.text import read_bytes
+from pimaze.tools.service import places
+from pimaze.tools.service.boot import FOLDERS, find_boot_files
+from pimaze.tools.service.changes import Change, confirm, made, outstanding, show
+from pimaze.tools.service.control import UNIT, run_tool, service_state
+from pimaze.tools.service.machine import Machine
+
+_log = logging.getLogger(__name__)
+
+UNITS = Path(__file__).parent / "units"
+I2C_ON = "dtparam=i2c_arm=on"
+HIDDEN_FROM_SERVICE = ("/home", "/root", "/run/user", "/tmp", "/var/tmp")
+
+
+def install(machine: Machine, *, ask: bool, dry_run: bool) -> None:
+    live = not (machine.staged or dry_run)
+    if live and (reason := machine.why_not_installable()):
+        raise PimazeError(reason)
+    config_file = machine.path(paths.SERVICE_CONFIG)
+    first = not os.path.lexists(config_file)
+    config = Config() if first else load_config(config_file)
+    program = _program(machine)
+    if live:
+        _check_in_reach(program, "Install it with `sudo make install`.")
+        _check_in_reach(config.display.ledmap, f"Move it to {config_file.parent}.")
+    plan = plan_for(config.display, read_board(machine.root))
+    link = machine.path(places.ENABLING_LINK, follow=False)
+    # An upgrade does not undo its owner's `systemctl disable`.
+    enabled = link.is_symlink() or not machine.path(places.UNIT_FILE).exists()
+    changes = outstanding(
+        [
+            *([Change(config_file, commented_config().encode())] if first else []),
+            *_service_files(machine, plan, program),
+            *([Change(link, Path(places.UNIT_FILE))] if enabled else []),
+            *_boot_changes(machine, plan.boot_needs, required=live),
+        ]
+    )
+    show(changes)
+    if dry_run:
+        start = "start the service" if enabled else "leave the service disabled"
+        print(f"Then: make the user {places.USER} and {start}. Nothing was changed.")
+        return
+    if ask and any(change.boot_file for change in changes):
+        confirm("Change the boot files as shown?")
+    if live:
+        needs_reboot = any(change.needs_reboot for change in changes)
+        playing = _switch_on(changes, enabled, needs_reboot)
+        print(_next_step(config, enabled, playing, needs_reboot))
+    else:
+        with made(changes):
+            print("Staged. On the Pi, `sudo pimaze service install` adds the user and starts it.")
+
+
+def _program(machine: Machine) -> Path:
+    """The command that the unit runs: the one of `make install` if that is in use, else this."""
+    managed = machine.root / Path(places.PROGRAM).relative_to("/")
+    running = Path(sysconfig.get_path("scripts")) / "pimaze"
+    if machine.staged:
+        in_use = os.path.lexists(managed.parent.parent)
+    else:
+        in_use = managed.resolve() == running.resolve()
+    return Path(places.PROGRAM) if in_use else running
+
+
+def _check_in_reach(path: Path | None, cure: str) -> None:
+    for folder in HIDDEN_FROM_SERVICE:
+        if path and path.resolve().is_relative_to(folder):
+            raise PimazeError(f"{path} is under {folder}, which the service cannot see. {cure}")
+
+
+def _service_files(machine: Machine, plan: ChainPlan, program: Path) -> list[Change]:
+    needs = plan.boot_needs
+    unit = read_bytes(UNITS / UNIT).replace(places.PROGRAM.encode(), _as_unit_word(program))
+    drop_in = read_bytes(UNITS / "pwm-pcm.conf") if plan.needs_root else None
+    blacklist = "".join(f"blacklist {module}\n" for module in needs.blacklist).encode() or None
+    rule = f"{needs.udev_rule}\n".encode() if needs.udev_rule else None
+    return [
+        Change(machine.path(places.SYSUSERS), read_bytes(UNITS / "sysusers.conf")),
+        Change(machine.path(places.MODULES), b"i2c-dev\n"),
+        Change(machine.path(places.BLACKLIST), blacklist, needs_reboot=True),
+        Change(machine.path(places.UDEV_RULE), rule, needs_reboot=True),
+        Change(machine.path(places.UNIT_FILE), unit),
+        Change(machine.path(places.DROP_IN), drop_in),
+    ]
+
+
+def _as_unit_word(path: Path) -> bytes:
+    word = os.fsencode(path).replace(b"%", b"%%")
+    return b'"%s"' % word if b" " in word else word
+
+
+def _boot_changes(machine: Machine, needs: BootNeeds, required: bool) -> list[Change]:
+    lines = (I2C_ON, *needs.config)
+    if boot := find_boot_files(machine):
+        if boot.board is None:
+            cpuinfo = machine.root / "proc/cpuinfo"
+            _log.warning("%s names no Pi, so no model's own settings are made.", cpuinfo)
+        return boot.changes(lines, needs.cmdline)
+    missing = f"no config.txt in {machine.path(FOLDERS[0])}"
+    if required:
+        raise PimazeError(f"{missing}. Mount the boot partition there, and run this again.")
+    words = [*lines, *(f"{name}={least}" for name, least in needs.cmdline.items())]
+    _log.warning("There is %s, so these are left out: %s", missing, " ".join(words))
+    return []
+
+
+def _switch_on(changes: list[Change], enabled: bool, needs_reboot: bool) -> bool:
+    """Make the changes, and say whether the game is playing after them."""
+    was_playing = service_state() == "active"
+    try:
+        with made(changes):
+            run_tool("systemd-sysusers", places.SYSUSERS)
+            if not (enabled or was_playing):
+                run_tool("systemctl", "daemon-reload")
+                return False
+            print("Starting the service: up to a minute on a Pi Zero.", flush=True)
+            playing = _restart()
+            if was_playing and not (playing or needs_reboot):
+                raise PimazeError(
+                    "the service no longer starts, so its files were put back. "
+                    "`journalctl -u pimaze` says why."
+                )
+    except BaseException:
+        if was_playing:
+            _restart("--no-block")
+        raise
+    return playing
+
+
+def _restart(*options: str) -> bool:
+    run_tool("systemctl", "daemon-reload")
+    with contextlib.suppress(PimazeError):
+        run_tool("systemctl", "restart", *options, UNIT)
+        return True
+    return False
+
+
+def _next_step(config: Config, enabled: bool, playing: bool, needs_reboot: bool) -> str:
+    if not enabled:
+        turn_on = "`sudo systemctl enable --now pimaze`" + (" and a reboot" if needs_reboot else "")
+        return f"Installed. The service stays disabled, as it was, until {turn_on}."
+    new = config.sensor.mounting is None
+    setup = "`sudo pimaze setup` finds the panel's wiring and the sensor's mounting."
+    if needs_reboot:
+        return "Installed. Next: `sudo reboot`." + (f" After it, {setup}" if new else "")
+    if playing:
+        return "Installed, and the toy is playing." + (f" Next: {setup}" if new else "")
+    return (
+        "Installed, but the game has not started. Next: `sudo reboot`, if you have not since the "
+        "boot files changed. After it, `sudo pimaze doctor` finds what is wrong."
+    )

@@ -1,0 +1,180 @@
+"""The panel's part of `pimaze setup`: pin, colours and layout, and a picture to confirm them."""
+
+import contextlib
+from dataclasses import fields, replace
+from typing import Any
+
+from hardware.errors import HardwareError, UnfixableError
+from hardware.leds.plan import ChainPlan
+from pimaze.config.display import SIDES, DisplayConfig
+from pimaze.devices.display import panel_size, plan_for
+from pimaze.devices.ledmap import states_size
+from pimaze.errors import ConfigError, PimazeError
+from pimaze.tools.wizard import pictures
+from pimaze.tools.wizard.colours import find_color_order
+from pimaze.tools.wizard.console import AGAIN, StartOver
+from pimaze.tools.wizard.layout import Survey
+from pimaze.tools.wizard.lights import Lights, OutOfReach
+from pimaze.tools.wizard.session import Session
+
+GPIOS = range(28)
+PIN_QUESTION = (
+    "Which GPIO is the panel's data wire on? Most use GPIO 10 (header pin 19) or GPIO 18 "
+    "(header pin 12). Type the GPIO's number."
+)
+PREPARE = "run `sudo pimaze service install` and reboot"
+# An earlier layout's keys, which must not outlive it.
+UNWIRED: dict[str, Any] = {
+    key.name: key.default
+    for key in fields(DisplayConfig)
+    if key.name == "rotation" or key.name.startswith("tile_")
+}
+
+
+def set_up_panel(session: Session) -> bool:
+    """Find and save the `[display]` keys. False if the boot files must change to go on."""
+    console, old = session.console, session.files.load().display
+    console.say(
+        "Hold the toy as you will play it, with the LEDs towards you, and keep it that way up. "
+        f"Answer with a choice's number or word. Type `{AGAIN}` to start over; "
+        "Ctrl-C stops."
+    )
+    new, confirmed = _ask_until_right(session, old)
+    _save(session, old, new)
+    width, height = panel_size(new)
+    console.say(
+        f"The panel is saved in {session.files.config}: {width}x{height}, {new.color_order}, "
+        f"GPIO {new.gpio}."
+    )
+    if not confirmed:
+        console.say(
+            "It has more LEDs than this system can send to yet (spidev.bufsiz, or the overlay's "
+            f"num_leds, is too small). Next, {PREPARE}. Then run `sudo pimaze setup` again to "
+            "check the picture and set up the sensor."
+        )
+    elif _needs_more(plan_for(new, session.board), _plan_if_any(session, old)):
+        session.reminders.append(f"The new pin or size needs the Pi prepared: {PREPARE}.")
+    return confirmed
+
+
+def _ask_until_right(session: Session, old: DisplayConfig) -> tuple[DisplayConfig, bool]:
+    """The settings, and whether the builder has seen a picture made with them."""
+    config = found = old
+    worth_a_look = old != DisplayConfig()
+    while True:
+        try:
+            config = _with_pin(session, config)
+            with contextlib.closing(_open(session, old, config)) as lights:
+                with contextlib.suppress(OutOfReach):
+                    if worth_a_look and _looks_right(session, lights, "With the saved settings"):
+                        return config, True
+                worth_a_look = False
+                found = _survey(session, lights, config)
+            with contextlib.closing(Lights(session.open_probe, found)) as lights:
+                if _looks_right(session, lights, "Now"):
+                    return found, True
+            remedy = "The map may be wrong; without display.ledmap the wiring is asked for."
+            raise StartOver(remedy if config.ledmap else "Then one answer was off.")
+        except OutOfReach:
+            return found, False
+        except StartOver as reason:
+            session.console.say(f"{reason} Starting over.")
+
+
+def _with_pin(session: Session, config: DisplayConfig) -> DisplayConfig:
+    if session.board is None:  # the pins are a Pi's; opening the panel will say so
+        return config
+    while True:
+        gpio = session.console.number(PIN_QUESTION, GPIOS, default=config.gpio)
+        chosen = config if gpio == config.gpio else replace(config, gpio=gpio, driver="auto")
+        try:
+            plan_for(chosen, session.board)
+        except UnfixableError as error:
+            session.console.say(f"That cannot work: {error}")
+        else:
+            return chosen
+
+
+def _open(session: Session, old: DisplayConfig, config: DisplayConfig) -> Lights:
+    try:
+        return Lights(session.open_probe, config)
+    except HardwareError as error:
+        if config.gpio == old.gpio or session.board is None:
+            raise
+        _save(session, old, config)  # the installer prepares the pin that the config names
+        raise PimazeError(
+            f"{error}\nGPIO {config.gpio} is saved in {session.files.config}. "
+            f"Next, {PREPARE}, then `sudo pimaze setup` again."
+        ) from error
+
+
+def _survey(session: Session, lights: Lights, config: DisplayConfig) -> DisplayConfig:
+    color_order = find_color_order(session.console, lights)
+    config = replace(config, color_order=color_order)
+    if config.ledmap:
+        lights.close()
+        return _upright(session, _with_map_size(session, config))
+    survey = Survey(session.console, lights, color_order)
+    survey.run()
+    try:
+        return replace(config, **(UNWIRED | survey.found))
+    except ValueError as error:  # a current cap that was meant for a smaller panel
+        raise ConfigError(f"{session.files.config}: {error}") from error
+
+
+def _with_map_size(session: Session, config: DisplayConfig) -> DisplayConfig:
+    """WLED keeps the size in its own settings, so many maps have none."""
+    if config.ledmap is None or states_size(config.ledmap):
+        return config
+    width, height = (
+        session.console.number(
+            f"The map gives no size. How many LEDs {way} is it, as WLED has it?",
+            range(SIDES[0], SIDES[1] + 1),
+            default=side,
+        )
+        for way, side in zip(("wide", "high"), config.unturned_size, strict=True)
+    )
+    return replace(config, width=width, height=height, rotation=0)
+
+
+def _upright(session: Session, config: DisplayConfig) -> DisplayConfig:
+    """A map gives the wiring, but not which way up the toy is held."""
+    with contextlib.closing(Lights(session.open_probe, config)) as lights:
+        try:
+            lights.picture(pictures.arrow(lights.size, "up"))
+        except OutOfReach:
+            return config
+        options = dict.fromkeys(pictures.DIRECTIONS, "")
+        seen = session.console.choose("An arrow is lit. Which way does it point?", options)
+    turns = pictures.DIRECTIONS.index(seen)
+    width, height = (config.height, config.width) if turns % 2 else (config.width, config.height)
+    rotation = (config.rotation - 90 * turns) % 360
+    return replace(config, width=width, height=height, rotation=rotation)
+
+
+def _looks_right(session: Session, lights: Lights, opening: str) -> bool:
+    lights.picture(pictures.check_card(lights.size))
+    question = f"{opening} the display should show {pictures.CHECK_CARD}. Is all of that so?"
+    return session.console.confirm(question)
+
+
+def _save(session: Session, old: DisplayConfig, new: DisplayConfig) -> None:
+    changed = {key: value for key, value in vars(new).items() if value != getattr(old, key)}
+    session.files.change("display", changed)
+
+
+def _plan_if_any(session: Session, config: DisplayConfig) -> ChainPlan | None:
+    try:
+        return plan_for(config, session.board)
+    except UnfixableError:
+        return None
+
+
+def _needs_more(new: ChainPlan, old: ChainPlan | None) -> bool:
+    """Of the boot files or of the service's rights, which were made for the old plan."""
+    return (
+        old is None
+        or new.boot_needs.config != old.boot_needs.config
+        or new.bufsiz > old.bufsiz
+        or new.needs_root != old.needs_root
+    )
