@@ -1,0 +1,57 @@
+"""What happens, as it leaves an app. Effects, sound, rumble, the log and the web page listen."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import NamedTuple, Protocol
+
+
+class Kind(StrEnum):
+    """The toy's events. A maker's app may emit these, to borrow their sounds, or any other word."""
+
+    # In a level. `at` says where.
+    HIT = "hit"  # a ball on a wall; `value` is the closing speed in LEDs/s
+    CLACK = "clack"  # a ball on a ball; the same value
+    BUMP = "bump"  # a ball on a bumper; the same value
+    KEY = "key"
+    DOOR = "door"  # the last key has opened every door
+    PORTAL = "portal"  # `at` is where the ball came out
+    GOAL = "goal"  # one ball has reached a goal
+    FALL = "fall"  # into a trap
+    SEATED = "seated"
+    SPILT = "spilt"
+    WON = "won"  # `value` is the time in seconds
+    LOST = "lost"
+
+    # Between levels
+    START = "start"  # the balls are free to roll
+    COUNT = "count"  # one beat of the 3-2-1
+    STAR = "star"  # `value` is its number, from 1
+    RECORD = "record"  # `value` is the time in seconds
+    FINALE = "finale"
+    MENU_STEP = "menu-step"
+
+    # A command has been carried out.
+    PAUSE = "pause"
+    RESUME = "resume"
+    RESTART = "restart"
+    NEXT = "next"
+    CHOOSE_LEVEL = "choose-level"
+    DIFFICULTY = "difficulty"
+    BRIGHTNESS = "brightness"
+    VOLUME = "volume"  # `value` is the new volume, from 0 to 1
+    PLAYER = "player"
+    LEVELLING = "levelling"
+    SLEEP = "sleep"
+    WAKE = "wake"
+    POWER_OFF = "power-off"
+
+
+class Event(NamedTuple):
+    kind: str
+    at: tuple[float, float] | None = None  # x and y in LEDs, from the level's top left
+    value: float = 0.0
+
+
+class Listener(Protocol):
+    def hear(self, events: Sequence[Event]) -> None:
+        """Called once a frame with the events since the last, often none. It must not block."""
