@@ -3,7 +3,10 @@
 import argparse
 import math
 import re
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
+
+from pimaze.errors import InputError
 
 
 def add_config(parser: argparse.ArgumentParser) -> None:
@@ -14,6 +17,22 @@ def add_state_dir(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--state-dir", type=Path, metavar="DIR", help="where scores and own levels are kept"
     )
+
+
+def add_app(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--app", type=Path, metavar="FILE", help="run this program, not the game")
+
+
+def app_mistakes_shown(arguments: argparse.Namespace) -> AbstractContextManager[None]:
+    """With --app, shows a mistake in that file as its own. Refuses flags that are the game's."""
+    if arguments.app is None:
+        return nullcontext()
+    for flag in ("level", "difficulty", "autopilot", "player"):
+        if getattr(arguments, flag, None):
+            raise InputError(f"--{flag} is for the game, and --app runs another. Leave one out.")
+    from pimaze.runtime.maker import mistakes_shown
+
+    return mistakes_shown(arguments.app)
 
 
 def add_json(parser: argparse.ArgumentParser) -> None:

@@ -27,6 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--size", type=_panel_size, metavar="WxH", help="the panel's size, in place of the config's"
     )
     add("--difficulty", type=str.lower, choices=[level.value for level in Difficulty])
+    options.add_app(parser)
     options.add_config(parser)
     options.add_state_dir(parser)
 
@@ -52,7 +53,8 @@ def run(arguments: argparse.Namespace) -> int:
 
     _protect_inputs(arguments)
     request = Request(**{flag.name: getattr(arguments, flag.name) for flag in fields(Request)})
-    ending = simulate(load_config(arguments.config), request)
+    with options.app_mistakes_shown(arguments):
+        ending = simulate(load_config(arguments.config), request)
     if ending.powered_off:
         log.info("The toy powered itself off.")
     if arguments.json:
@@ -65,7 +67,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _protect_inputs(arguments: argparse.Namespace) -> None:
     """A maze may be a GIF too."""
-    for flag in ("level", "trace", "config"):
+    for flag in ("level", "app", "trace", "config"):
         with suppress(OSError):
             if (
                 arguments.gif

@@ -1,7 +1,8 @@
-"""Icons and digits, small enough for an 8x8 panel. A dot is dark."""
+"""Icons and words, small enough for an 8x8 panel. A dot is dark."""
 
 from typing import NamedTuple
 
+from pimaze.draw import font
 from pimaze.draw.palette import BLUE, CYAN, GOLD, GREEN, MAGENTA, ORANGE, RED, VIOLET, Colour
 
 
@@ -49,22 +50,6 @@ EXPERT = Glyph(DIFFICULTY.rows, RED)
 STAR = _glyph(GOLD, "..#.. ..#.. ##### .###. .#.#.")
 SMALL_STAR = _glyph(GOLD, ".#. ### .#.")
 
-_FONT = {
-    "0": "### #.# #.# #.# ###",
-    "1": ".# ## .# .# .#",
-    "2": "### ..# ### #.. ###",
-    "3": "### ..# .## ..# ###",
-    "4": "#.# #.# ### ..# ..#",
-    "5": "### #.. ### ..# ###",
-    "6": "### #.. ### #.# ###",
-    "7": "### ..# ..# .#. .#.",
-    "8": "### #.# ### #.# ###",
-    "9": "### #.# ### ..# ###",
-    ".": ". . . . #",
-}
 
-
-def number(digits: str, colour: Colour) -> Glyph:
-    """Digits, and perhaps a decimal point, five LEDs high."""
-    rows = zip(*(_FONT[digit].split() for digit in digits), strict=True)
-    return Glyph(tuple(".".join(row) for row in rows), colour)
+def text(words: str, colour: Colour) -> Glyph:
+    return Glyph(font.rows_of(words), colour)

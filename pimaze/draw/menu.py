@@ -11,6 +11,7 @@ from pimaze.draw.palette import BALL, GOLD, Colour, dimmed
 _ICON = 5  # LEDs a side
 _ROOM_FOR_FOUR = 3 * _ICON
 _TOUR_SECONDS = 1.1  # for each icon, on a panel that shows one at a time
+_NAME_SPEED = 14  # LEDs/s: about three letters a second
 _MARK_LIGHT, _BAR_LIGHT = 0.15, 0.7
 
 
@@ -41,16 +42,28 @@ def compass(
     return light
 
 
-def carousel(
-    size: tuple[int, int], item: Glyph, marks: Mapping[Side, Colour], stars: int, seconds: float
-) -> Light:
-    """One item of a list, a mark on each side that does something, and stars in a corner."""
+def carousel(size: tuple[int, int], marks: Mapping[Side, Colour], stars: int) -> Light:
+    """What surrounds an item of a list: a mark on each side that does something, and its stars."""
     light = blank(size)
     for side, colour in marks.items():
         bar(light, side, 0.25, dimmed(colour, _MARK_LIGHT))
     light[-1, :stars] = dimmed(GOLD, 0.5)
-    stamp_centred(light, item, seconds)
     return light
+
+
+def icon_and_name(light: Light, icon: Glyph, name: Glyph, seconds: float, dwell: float) -> None:
+    """In turn, the icon for `dwell` seconds and then its name, which slides past once."""
+    inside = light[:, 1:-1]  # clear of the marks
+    height, width, _ = inside.shape
+    scale = max(1, min(light.shape[:2]) // 16)
+    speed = _NAME_SPEED * scale
+    sliding = seconds % (dwell + (width + name.width * scale) / speed) - dwell
+    if sliding < 0:
+        stamp_centred(light, icon, seconds)
+    else:
+        stamp(
+            inside, name, width - int(sliding * speed), (height - name.height * scale) // 2, scale
+        )
 
 
 def bar(light: Light, side: Side, share: float, colour: Colour = BALL) -> None:

@@ -3,58 +3,19 @@
 A thread that dies raises its error in the loop, which ends the process: systemd restarts it.
 """
 
-import threading
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Sequence
+from functools import partial
 from queue import Empty, SimpleQueue
-from typing import Generic, TypeVar
 
 from hardware.clock import Clock
 from hardware.protocols import Display, Frame, Reading, Sensor
-
-Job = TypeVar("Job")
+from pimaze.events import Event
+from pimaze.worker import Worker
 
 READ_PATIENCE = 0.004  # s; a burst takes 1.6 ms, or up to 4 where the bus clock has dropped
 STALE_SECONDS = 0.1  # a read that takes longer is a hung bus
 CLOSE_PATIENCE = 0.4  # s; the longest frame, 64x64 RGBW by rpi-ws281x's SPI, takes 0.38
 _BACK_OFF = 0.25  # of a frame's wait for the wire; it acts a frame late, so more would overshoot
-
-
-class _Worker(Generic[Job]):
-    """Does the newest job that it has been given, and drops the ones that it had no time for."""
-
-    def __init__(self, name: str, work: Callable[[Job], object]) -> None:
-        self._work = work
-        self._jobs: SimpleQueue[Job | None] = SimpleQueue()
-        self._error: BaseException | None = None
-        self._thread = threading.Thread(target=self._serve, name=name, daemon=True)
-        self._thread.start()
-
-    def check(self) -> None:
-        if self._error:
-            raise self._error
-
-    def give(self, job: Job) -> None:
-        self.check()
-        if not self._jobs.empty():
-            with suppress(Empty):
-                self._jobs.get_nowait()
-        self._jobs.put(job)
-
-    def stop(self, patience: float) -> bool:
-        """Did it end in time?"""
-        with suppress(Empty):
-            self._jobs.get_nowait()
-        self._jobs.put(None)
-        self._thread.join(patience)
-        return not self._thread.is_alive()
-
-    def _serve(self) -> None:
-        try:
-            while (job := self._jobs.get()) is not None:
-                self._work(job)
-        except BaseException as error:  # noqa: BLE001 - raised again in the loop
-            self._error = error
 
 
 class BackgroundSensor:
@@ -65,14 +26,14 @@ class BackgroundSensor:
         self._answers: SimpleQueue[Reading | None] = SimpleQueue()
         self._newest: Reading | None = None
         self._asked_at: float | None = None  # while a read is under way
-        self._worker = _Worker[bool]("sensor", lambda _: self._answers.put(sensor.read()))
+        self._worker = Worker("sensor")
 
     def read(self) -> Reading | None:
         if self._asked_at is not None:
             self._collect(patience=0.0)
         if self._asked_at is None:
             self._asked_at = self._clock.now()
-            self._worker.give(True)
+            self._worker.submit(self._answer)
             self._collect(READ_PATIENCE)
         elif self._clock.now() - self._asked_at > STALE_SECONDS:
             self._worker.check()
@@ -80,8 +41,11 @@ class BackgroundSensor:
         return self._newest
 
     def close(self) -> None:
-        self._worker.stop(READ_PATIENCE)
+        self._worker.finish(READ_PATIENCE)
         self._sensor.close()
+
+    def _answer(self) -> None:
+        self._answers.put(self._sensor.read())
 
     def _collect(self, patience: float) -> None:
         try:
@@ -98,34 +62,38 @@ class BackgroundDisplay:
         self.size = display.size
         self.frame_seconds = self._wire_seconds = display.frame_seconds
         self._display, self._clock = display, clock
-        self._worker = _Worker[tuple[Frame, float]]("display", self._send)
+        self._worker = Worker("display")
 
     def show(self, frame: Frame) -> None:
-        self._worker.give((frame, self._clock.now()))
+        self._worker.replace(partial(self._send, frame, self._clock.now()))
 
-    def _send(self, job: tuple[Frame, float]) -> None:
-        frame, given_at = job
+    def _send(self, frame: Frame, given_at: float) -> None:
         waited = min(self._clock.now() - given_at, self._wire_seconds)
         self.frame_seconds = self._wire_seconds + _BACK_OFF * waited
         self._display.show(frame)
 
     def close(self) -> None:
-        if self._worker.stop(CLOSE_PATIENCE):  # else the wire is stuck, and black would be too
+        self._worker.cancel()
+        if self._worker.finish(CLOSE_PATIENCE):  # else the wire is stuck, and black would be too
             self._display.close()
 
 
 class Chore:
-    """Something slow to do now and then, such as looking into a folder."""
+    """A listener that does something now and then: beside the loop, if it is given a worker."""
 
-    def __init__(self, name: str, work: Callable[[], object], every_seconds: float) -> None:
-        self._every_seconds = every_seconds
-        self._due_at = 0.0
-        self._worker = _Worker[bool](name, lambda _: work())
+    def __init__(
+        self,
+        work: Callable[[], object],
+        every_seconds: float,
+        clock: Clock,
+        worker: Worker | None = None,
+        first_after: float = 0.0,
+    ) -> None:
+        self._work = partial(worker.replace, work) if worker else work
+        self._every_seconds, self._clock = every_seconds, clock
+        self._due_at = clock.now() + first_after
 
-    def poll(self, now: float) -> None:
-        if now >= self._due_at:
+    def hear(self, events: Sequence[Event]) -> None:
+        if (now := self._clock.now()) >= self._due_at:
             self._due_at = now + self._every_seconds
-            self._worker.give(True)
-
-    def close(self) -> None:
-        self._worker.stop(patience=0.05)
+            self._work()

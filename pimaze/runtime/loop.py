@@ -1,75 +1,151 @@
-"""Sensor in, fixed ticks, frame out."""
+"""The one loop: readings and commands go into an app, and frames and events come out."""
 
 import math
+from collections.abc import Sequence
 
 from hardware.clock import Clock
 from hardware.leds.dimmer import Dimmer
 from hardware.protocols import Display, Frame, Reading, Sensor
-from pimaze.game.feel import TICK
-from pimaze.toy.toy import Toy
+from pimaze.app.app import App
+from pimaze.app.canvas import Canvas
+from pimaze.app.caption import Awaits, Caption
+from pimaze.app.tilt import Tilt, TiltMeter
+from pimaze.commands import Command, Controls, Verb
+from pimaze.events import Event, Kind, Listener
+from pimaze.game.feel import TICK, ticks
 
 MOST_CATCH_UP = 0.25  # s; after a longer stall the game loses time rather than leap ahead
+MOST_WORK = 0.2  # s of ticks between two frames, so that a heavy level cannot starve the watchdog
 ASLEEP_FRAME_SECONDS = 0.2
 MOST_READING_GAP = 0.04  # s; with rarer readings a shake can pass for a tipping
-_ROUNDING = 1e-6  # of a tick, so that a simulated clock's frames are exactly one tick each
+HOLD_TICKS = ticks(0.1)  # the last tilt stands in for missing readings this long
+START_TICKS = ticks(1.5)  # for the first reading; a healthy chip needs a quarter of a second
+_LEAST_BRIGHTNESS = 1e-6  # the dimmer takes no zero
+_ROUNDING = 1e-6  # of a tick, so that a simulated clock's frames are whole ticks
 
 
 class Loop:
-    """Game speed does not depend on the frame rate: a slow frame is followed by more ticks."""
+    """Game speed does not depend on the frame rate: a slow frame is followed by more ticks.
+
+    The loop heeds three of the app's events itself: sleep, wake and power-off.
+    """
 
     def __init__(
         self,
-        toy: Toy,
+        app: App,
+        size: tuple[int, int],
         sensor: Sensor,
+        meter: TiltMeter,
         display: Display | None,
         dimmer: Dimmer,
         clock: Clock,
         max_fps: float = 1 / TICK,
+        controls: Sequence[Controls] = (),
+        listeners: Sequence[Listener] = (),
+        reading_gap: float = MOST_READING_GAP,
     ) -> None:
-        self._toy, self._sensor, self._display = toy, sensor, display
-        self._dimmer, self._clock = dimmer, clock
-        self._least_period = 1 / max_fps
-        self._set_brightness = dimmer.brightness
-        self._toy_brightness = 1.0
+        self.app, self.size, self.display = app, size, display
+        self.controls, self.listeners = list(controls), list(listeners)
+        self.asleep = self.powered_off = False
+        self.tilt: Tilt | None = None  # None until the first reading, and during a fault
+        self._sensor, self._meter, self._dimmer, self._clock = sensor, meter, dimmer, clock
+        self._least_period, self._reading_gap = 1 / max_fps, reading_gap
+        self._set_brightness, self._app_brightness = dimmer.brightness, 1.0
+        self._patience = START_TICKS  # ticks that may still pass without a reading
         self._dark = False
-        self._due_at = self._ticked_at = clock.now()
+        self._due_at = self._ticked_at = self._started_at = clock.now()
         self._owed_ticks = 0.0
+        self._events: list[Event] = []
+        app.width, app.height = size
+        app._emitted = self._events
+        app.start()
+
+    @property
+    def period(self) -> float:
+        """Seconds from one frame to the next."""
+        period = ASLEEP_FRAME_SECONDS if self.asleep else self._least_period
+        return max(period, self.display.frame_seconds) if self.display else period
 
     def step(self) -> None:
         """Wait for the next reading, play on to it, and show a frame if one is due."""
         frame_is_due = self._wait()
+        if frame_is_due:
+            for control in self.controls:
+                for command in control.poll():
+                    self.give(command)
         self._advance(self._sensor.read())
-        if frame_is_due and self._display and not (self._dark and self._toy.asleep):
-            self._display.show(self.frame())
-            self._dark = self._toy.asleep
+        if frame_is_due:
+            events = self._take_events() if self._events else ()
+            if self.display and not (self._dark and self.asleep):
+                self.display.show(self.frame())
+                self._dark = self.asleep
+            for listener in self.listeners:
+                listener.hear(events)
+
+    def give(self, command: Command) -> None:
+        if command.verb == Verb.POWER_OFF:  # the button must work whatever an app makes of it
+            self.powered_off = True
+        self.app.obey(command)
 
     def frame(self) -> Frame:
-        """The values that the LEDs get for the toy as it is now."""
-        if (brightness := self._toy.brightness) != self._toy_brightness:
-            self._toy_brightness = brightness
-            self._dimmer.brightness = min(self._set_brightness * brightness, 1.0)
-        return self._dimmer.frame(self._toy.draw(max(self._owed_ticks, 0.0)))
+        """The values that the LEDs get for the app as it is now."""
+        canvas = Canvas(self.size, self._ticked_at - self._started_at, max(self._owed_ticks, 0.0))
+        if self._patience < 0:
+            self.app.draw_without_sensor(canvas)
+        else:
+            self.app.draw(canvas)
+        if canvas.brightness != self._app_brightness:
+            self._app_brightness = canvas.brightness
+            share = self._set_brightness * canvas.brightness
+            self._dimmer.brightness = min(max(share, _LEAST_BRIGHTNESS), 1.0)
+        return self._dimmer.frame(canvas.light)
+
+    def caption(self) -> Caption:
+        caption = self.app.caption()
+        if self._patience < 0 and not self.asleep:
+            return caption._replace(state="no-sensor", awaits=Awaits.SENSOR)
+        return caption
 
     def _wait(self) -> bool:
         """Until the next frame, or part of the way on a slow wire. Is the frame due now?"""
-        now, asleep = self._clock.now(), self._toy.asleep
-        period = ASLEEP_FRAME_SECONDS if asleep else self._least_period
-        if self._display:
-            period = max(period, self._display.frame_seconds)
-        due_at = max(self._due_at + period, now)  # a late frame is not made up for
+        now = self._clock.now()
+        due_at = max(self._due_at + self.period, now)  # a late frame is not made up for
         left = due_at - now
-        if left > MOST_READING_GAP and not asleep:
-            self._clock.sleep(left / math.ceil(left / MOST_READING_GAP))
+        readings = math.ceil(left / self._reading_gap - _ROUNDING)
+        if readings > 1 and not self.asleep:
+            self._clock.sleep(left / readings)
             return False
         self._due_at = due_at
         self._clock.sleep(left)
         return True
 
     def _advance(self, reading: Reading | None) -> None:
-        now = self._clock.now()
+        now, app = self._clock.now(), self.app
         self._owed_ticks += min(now - self._ticked_at, MOST_CATCH_UP) / TICK
         self._ticked_at = now
         due = int(self._owed_ticks + _ROUNDING)
         self._owed_ticks -= due
-        for _ in range(due):
-            self._toy.tick(reading)
+        if reading:
+            self.tilt, self._patience = self._meter.tilt(reading), HOLD_TICKS
+        for done in range(due):
+            if not reading:
+                self._patience -= 1
+            if self._patience < 0:
+                self.tilt = None
+                app.tick_without_sensor()
+            elif self.tilt is None:
+                continue  # the chip is still starting
+            elif done and self._clock.now() - now > MOST_WORK:
+                app.tick_late(self.tilt)
+            else:
+                app.tick(self.tilt)
+
+    def _take_events(self) -> list[Event]:
+        events = self._events.copy()
+        self._events.clear()
+        for event in events:
+            if event.kind in (Kind.SLEEP, Kind.WAKE):
+                self.asleep = event.kind == Kind.SLEEP
+            elif event.kind == Kind.POWER_OFF:
+                self.powered_off = True
+        return events

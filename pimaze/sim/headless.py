@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from pimaze.events import Kind
 from pimaze.game.feel import TICK
 from pimaze.game.game import Outcome
 from pimaze.sim.scripts import Script
@@ -14,26 +15,35 @@ DIGITS = 4
 
 def run_headless(simulation: Simulation, script: Script, seconds: float | None) -> dict[str, Any]:
     """Play until the first win or loss, for `seconds` or else as long as the script lasts."""
-    toy, clock = simulation.toy, simulation.clock
-    while toy.game.outcome is Outcome.PLAYING and not toy.powered_off:
+    loop, clock = simulation.loop, simulation.clock
+    while _outcome(simulation) is Outcome.PLAYING and not loop.powered_off:
         has_more = script.move(simulation)
         if clock.now() + TICK / 2 > seconds if seconds else not has_more:
             break
-        simulation.step()
-    result = result_of(toy)
-    if simulation.recorder:
-        end = clock.now() + ENDING_SECONDS
-        while toy.state in ("won", "lost") and clock.now() < end:
-            simulation.step()
+        loop.step()
+    result = result_of(simulation)
+    end = clock.now() + ENDING_SECONDS
+    while loop.display and _outcome(simulation) is not Outcome.PLAYING and clock.now() < end:
+        loop.step()
     return result
 
 
-def result_of(toy: Toy) -> dict[str, Any]:
+def result_of(simulation: Simulation) -> dict[str, Any]:
     """What `--json` prints. `seconds` is on the level's clock, which stops while play does."""
+    toy = simulation.app if isinstance(simulation.app, Toy) else None
     return {
-        "outcome": toy.game.outcome.value,
-        "seconds": round(toy.game.seconds, DIGITS),
-        "balls": toy.game.positions.round(DIGITS).tolist(),
-        "gestures": [gesture.value for gesture in toy.gestures],
-        "frozen_seconds": round(toy.frozen_seconds, DIGITS),
+        "outcome": _outcome(simulation).value,
+        "seconds": round(toy.game.seconds if toy else simulation.clock.now(), DIGITS),
+        "balls": toy.game.positions.round(DIGITS).tolist() if toy else [],
+        "gestures": list(simulation.tally.gestures),
+        "frozen_seconds": round(toy.frozen_seconds, DIGITS) if toy else 0.0,
+        "events": dict(simulation.tally.counts),
     }
+
+
+def _outcome(simulation: Simulation) -> Outcome:
+    """A maker's app tells of its own by an event."""
+    if isinstance(simulation.app, Toy):
+        return simulation.app.game.outcome
+    ended = (kind for kind in (Kind.WON, Kind.LOST) if kind in simulation.tally.counts)
+    return Outcome(next(ended, Outcome.PLAYING))

@@ -8,6 +8,7 @@ from pimaze.autopilot.check import Check
 from pimaze.game.game import Game
 from pimaze.sim.simulation import Simulation
 from pimaze.sim.traces.trace import Trace
+from pimaze.toy.toy import Toy
 
 log = logging.getLogger(__name__)
 
@@ -42,14 +43,14 @@ class Replay:
 class Autopilot:
     """Has `search` find a plan for each new level, and follows it by the game's own ticks."""
 
-    def __init__(self, search: Callable[[Game, float], Check], time_limit: float) -> None:
-        self._search, self._time_limit = search, time_limit
+    def __init__(self, toy: Toy, search: Callable[[Game, float], Check], time_limit: float) -> None:
+        self._toy, self._search, self._time_limit = toy, search, time_limit
         self._game: Game | None = None
         self._tilts: list[tuple[float, float]] = []
 
     def move(self, simulation: Simulation) -> bool:
-        game = simulation.toy.game
-        if simulation.toy.state != "playing":
+        game = self._toy.game
+        if not self._toy.in_play:
             simulation.chip.tilt(0, 0)
             return True
         if game is not self._game:

@@ -3,36 +3,35 @@
 import logging
 import math
 import threading
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
 from hardware.clock import Clock
+from pimaze.app.caption import Awaits
 from pimaze.autopilot.check import Check, check_level
 from pimaze.autopilot.effort import Progress
+from pimaze.commands import Command
+from pimaze.events import Event
 from pimaze.files.text import printable
 from pimaze.game.feel import TICK
 from pimaze.game.game import Game
-from pimaze.levels.library import OwnLevels
-from pimaze.runtime.loop import MOST_CATCH_UP
 from pimaze.sim.hand import Hand
 from pimaze.sim.level_file import LevelFile
-from pimaze.sim.saves import Saves
 from pimaze.sim.scripts import Script
 from pimaze.sim.simulation import Simulation
 from pimaze.sim.view import Messages, Status, View
 
 log = logging.getLogger(__name__)
 
-OWN_LEVELS_SECONDS = 1.0
+MOST_SKIPPED = 0.1  # s without drawing, on a PC that is too slow to draw every frame
 HINTS = {
-    "paused": "Paused. The menu opens when the toy is level again.",
-    "menu": (
-        "Hold an arrow key towards an icon. "
-        "In a list, tap left or right; hold down to choose, up to go back."
-    ),
-    "skip-offer": "Let go, then hold right to skip this level.",
-    "no-sensor": "No sensor. U plugs its wire in or out.",
-    "asleep": "Asleep. Space wakes the toy.",
+    Awaits.LEVEL: "Paused. The menu opens when the toy is level again.",
+    Awaits.CHOICE: "Hold an arrow key towards an icon.",
+    Awaits.LIST: "Tap left or right; hold down to choose, up to go back.",
+    Awaits.SKIP: "Let go, then hold right to skip this level.",
+    Awaits.SENSOR: "No sensor. U plugs its wire in or out.",
+    Awaits.WAKING: "Asleep. Space wakes the toy.",
 }
 FACE_DOWN_HINT = "Face down. F turns the toy back; left like this, it powers off."
 
@@ -42,94 +41,74 @@ class _Quit(Exception):
 
 
 @dataclass
-class Files:
-    """What changes on disk while the toy runs."""
-
-    saves: Saves | None = None
-    own_levels: OwnLevels | None = None
-    level: LevelFile | None = None
-
-
-@dataclass
 class Session:
+    """The loop's controls and one of its listeners, while the view is its display."""
+
     simulation: Simulation
     hand: Hand  # on the simulation's clock
     view: View
-    files: Files
     clock: Clock  # a real one
     messages: Messages
     stop: threading.Event
+    level_file: LevelFile | None = None
     _script: Script | None = field(default=None, init=False)
-    _due_at: float = field(default=0.0, init=False)
-    _own_levels_due: float = field(default=0.0, init=False)
+    _drawn_at: float = field(default=-math.inf, init=False)
 
     def run(self, script: Script | None, seconds: float | None) -> None:
         """`script` has the toy until it is over, or until the player takes hold."""
-        self._script, self._due_at = script, self.clock.now()
-        reached, end = 0.0, seconds or math.inf
+        simulation, loop = self.simulation, self.simulation.loop
+        self._script = script
+        loop.controls.append(self)
+        loop.listeners.append(self)
+        simulation.clock.keep_pace_with(self.clock)
         with suppress(_Quit):
-            while reached < end and not self.simulation.toy.powered_off:
-                reached = min(reached + self._wait(), end)
-                self._listen()
-                self._mind_files()
-                self._run_until(reached)
-                self._draw(self._message())
+            while simulation.clock.now() + TICK / 2 <= (seconds or math.inf):
+                if self._script is None:
+                    self.hand.move()
+                elif not self._script.move(simulation):
+                    self._hand_over()
+                loop.step()
+                if loop.powered_off:
+                    break
 
     def search(self, game: Game, time_limit: float) -> Check:
         """The autopilot's search, with the view kept alive."""
 
         def keep_alive(progress: Progress) -> None:
-            self._listen()
+            self.poll()
             self._draw((f"The autopilot is looking for a way: {progress.seconds:.0f} s", False))
 
-        solver = self.simulation.solver
+        self.view.show(self.simulation.loop.frame())
+        solver = self.simulation.config.physics.solver
         return check_level(game.level, self.clock, time_limit, keep_alive, game.difficulty, solver)
 
-    def _listen(self) -> None:
-        self.hand.in_menu = self.simulation.toy.state == "menu"
+    def poll(self) -> Iterable[Command]:
+        self.hand.in_menu = self.simulation.loop.caption().awaits in (Awaits.CHOICE, Awaits.LIST)
         if self.stop.is_set() or not self.view.poll():
             raise _Quit
         if self._script and self.hand.has_hold:
             self._hand_over()
+        return ()
+
+    def hear(self, events: Sequence[Event]) -> None:
+        behind = self.simulation.clock.lag > self.view.frame_seconds
+        if not behind or self.clock.now() - self._drawn_at > MOST_SKIPPED:
+            self._draw(self._message())
 
     def _hand_over(self) -> None:
         self._script = None
         log.info("The toy is in your hands.")
 
-    def _wait(self) -> float:
-        """Until the next frame is due. Returns the time to simulate for it."""
-        now, last = self.clock.now(), self._due_at
-        self._due_at = max(last + self.view.frame_seconds, now)
-        self.clock.sleep(self._due_at - now)
-        return min(self._due_at - last, MOST_CATCH_UP)
-
-    def _run_until(self, seconds: float) -> None:
-        simulation = self.simulation
-        while simulation.clock.now() + TICK / 2 <= seconds:
-            if self._script is None:
-                self.hand.move()
-            elif not self._script.move(simulation):
-                self._hand_over()
-            simulation.step()
-
-    def _mind_files(self) -> None:
-        files = self.files
-        if files.saves:
-            files.saves.poll()
-        if files.level and files.level.reload():
-            self.simulation.toy.play(files.level.level)
-        if files.own_levels and self._due_at >= self._own_levels_due:
-            self._own_levels_due = self._due_at + OWN_LEVELS_SECONDS
-            files.own_levels.refresh()
-
     def _message(self) -> tuple[str, bool]:
-        if self.files.level and self.files.level.mistake:
-            return self.files.level.mistake, True
-        hint = FACE_DOWN_HINT if self.hand.face_down else HINTS.get(self.simulation.toy.state)
+        if self.level_file and self.level_file.mistake:
+            return self.level_file.mistake, True
+        awaits = self.simulation.loop.caption().awaits
+        hint = FACE_DOWN_HINT if self.hand.face_down else HINTS.get(awaits)
         return (hint, False) if hint else self.messages.current()
 
     def _draw(self, message: tuple[str, bool]) -> None:
-        simulation, toy = self.simulation, self.simulation.toy
-        name, state = printable(toy.game.level.name), toy.state.replace("-", " ")
-        self.view.show(simulation.frame())
-        self.view.draw(Status(name, toy.game.seconds, state, simulation.felt_tilt(), *message))
+        simulation, caption = self.simulation, self.simulation.loop.caption()
+        name, state = printable(caption.title), caption.state.replace("-", " ")
+        seconds = simulation.clock.now() if caption.seconds is None else caption.seconds
+        self.view.draw(Status(name, seconds, state, simulation.felt_tilt(), *message))
+        self._drawn_at = self.clock.now()

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 
 from hardware.protocols import Vector
 from hardware.sensor.calibration import Offsets
-from pimaze.files.text import decode
 from pimaze.toy.ghost import MAX_POINTS, POINT, Ghost
 from pimaze.toy.progress import Key, Place, Record, Records
 
@@ -75,7 +74,7 @@ def parse_ghost(data: bytes) -> Ghost:
 
 def _document(data: bytes) -> Any:
     try:
-        document = json.loads(decode(data))
+        document = json.loads(data)
     except RecursionError as error:
         raise ValueError("nested too deeply") from error
     _check_format(_field(document, "format", int))

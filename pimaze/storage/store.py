@@ -1,4 +1,4 @@
-"""Keeps a Progress on the disk: seldom, because the SD card wears, and beside the loop."""
+"""Keeps progress and calibration on the disk. It writes seldom, because an SD card wears."""
 
 import logging
 from collections.abc import Callable, Mapping
@@ -7,11 +7,12 @@ from typing import NamedTuple, TypeVar
 
 from hardware.clock import Clock
 from hardware.sensor.calibration import Offsets
+from pimaze.app.tilt import TiltMeter
 from pimaze.storage.folder import StateFolder
 from pimaze.storage.formats import Scores
-from pimaze.storage.worker import Worker
 from pimaze.toy.ghost import ArrivingGhost, Ghost
 from pimaze.toy.progress import Key, Place, Progress, Records
+from pimaze.worker import Worker
 
 log = logging.getLogger(__name__)
 Result = TypeVar("Result")
@@ -23,7 +24,7 @@ CLOSE_SECONDS = 0.45
 
 class _State(NamedTuple):
     records: Records
-    offsets: Offsets
+    offsets: Offsets | None
     place: Place
 
 
@@ -36,7 +37,12 @@ class _Save:
 
 
 class Store:
-    def __init__(self, state_dir: Path, clock: Clock, background: bool) -> None:
+    """With a `meter`, its offsets are loaded and kept too. The simulator's chip has none."""
+
+    def __init__(
+        self, state_dir: Path, clock: Clock, background: bool, meter: TiltMeter | None = None
+    ) -> None:
+        self.meter = meter
         self._folder = StateFolder(state_dir)
         self._clock = clock
         self._failures = 0
@@ -44,14 +50,14 @@ class Store:
         self.progress = Progress(self._stored_ghost)
         if scores := self._attempt(self._folder.scores.load):
             self.progress.place, self.progress.records = scores
-        if offsets := self._attempt(self._folder.offsets.load):
-            self.progress.offsets = offsets
+        if meter and (offsets := self._attempt(self._folder.offsets.load)):
+            meter.offsets = offsets
         self._saved = self._state()
         self._save: _Save | None = None  # under way
         self._moved_at: float | None = None
         self._retry_at = clock.now()
         self._last_ghost: tuple[Key, Ghost] | None = None  # a level is tried many times
-        self._worker = Worker(background)
+        self._worker = Worker("storage", background)
 
     def poll(self) -> None:
         """Start a save if one is due: at once for a win or a calibration, later for a move."""
@@ -60,7 +66,7 @@ class Store:
             self._collect(self._save)
             return
         progress, saved = self.progress, self._saved
-        urgent = progress.records is not saved.records or progress.offsets != saved.offsets
+        urgent = progress.records is not saved.records or self._offsets() != saved.offsets
         if not urgent and progress.place == saved.place:
             self._moved_at = None
             return
@@ -77,7 +83,10 @@ class Store:
             log.warning("The disk is too slow: the last save may be lost.")
 
     def _state(self) -> _State:
-        return _State(self.progress.records, self.progress.offsets, self.progress.place)
+        return _State(self.progress.records, self._offsets(), self.progress.place)
+
+    def _offsets(self) -> Offsets | None:
+        return self.meter.offsets if self.meter else None
 
     def _start_save(self) -> None:
         self._moved_at = None
@@ -104,7 +113,7 @@ class Store:
         failures = self._failures
         if (records, place) != (saved.records, saved.place):
             self._attempt(lambda: self._folder.save_scores(Scores(place, records), save.ghosts))
-        if offsets != saved.offsets:
+        if offsets and offsets != saved.offsets:
             self._attempt(lambda: self._folder.offsets.save(offsets))
         save.succeeded = self._failures == failures
 

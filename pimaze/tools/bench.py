@@ -10,9 +10,11 @@ import numpy as np
 
 from hardware.clock import RealClock
 from hardware.protocols import Display, Frame, Reading, Sensor
+from pimaze.app.tilt import TiltMeter
 from pimaze.config import Config
 from pimaze.devices.display import dimmer_for, frame_encoder
 from pimaze.errors import PimazeError
+from pimaze.game.game import Outcome
 from pimaze.levels.level import Level
 from pimaze.runtime.assemble import make_toy
 from pimaze.runtime.background import BackgroundDisplay, BackgroundSensor
@@ -87,7 +89,8 @@ def measure(
     config: Config, sensor: Sensor, display: Display, level: Level | None, seconds: float
 ) -> Figures:
     clock, watch = RealClock(), _Stopwatch()
-    toy = make_toy(config, display.size, Progress(), level)
+    meter = TiltMeter(config.sensor.mounting)
+    toy = make_toy(config, display.size, Progress(), meter, level)
     toy.play(level := toy.game.level)
     devices = _TimedDevices(sensor, display, watch)
     with (
@@ -95,12 +98,14 @@ def measure(
         closing(BackgroundDisplay(devices, clock)) as sender,
     ):
         dimmer = dimmer_for(config.display)
-        loop = _TimedLoop(toy, reader, sender, dimmer, clock, config.display.max_fps)
+        loop = _TimedLoop(
+            toy, display.size, reader, meter, sender, dimmer, clock, config.display.max_fps
+        )
         loop.watch = watch
         end, cpu_before = clock.now() + seconds, time.process_time()
         while clock.now() < end or len(watch.latches) < 3:
             loop.step()
-            if toy.state in ("won", "lost"):  # play is what is measured, not its animations
+            if toy.game.outcome is not Outcome.PLAYING:  # play is measured, not its animations
                 toy.play(level)
         cpu = time.process_time() - cpu_before
 

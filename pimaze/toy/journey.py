@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from pimaze.game.feel import Difficulty
-from pimaze.game.game import Game
+from pimaze.game.game import Game, Outcome
 from pimaze.game.scoring import stars
 from pimaze.levels.level import Level
 from pimaze.toy.catalogue import Catalogue, Pack, PackName, find
@@ -66,6 +66,12 @@ class Journey:
                 self.go_to(pack, index)
                 return
         self.go_to(Pack.of(PackName.GUEST, [level]), 0)
+
+    def play_again(self) -> None:
+        if self.run.game.outcome is Outcome.WON:
+            self.go_to(self.pack, self.index)  # which fetches the ghost of that win
+        else:
+            self.run.restart()
 
     def go_on(self) -> None:
         pack, index = self.catalogue.after(self.pack, self.index)

@@ -1,5 +1,6 @@
 """Choosing by tilt: lean towards a side and hold; come back to the centre between choices."""
 
+from pimaze.commands import Verb
 from pimaze.draw.menu import Side
 from pimaze.game.feel import pull_at, ticks
 from pimaze.toy.posture import FREEZE_DEGREES, Posture
@@ -7,6 +8,9 @@ from pimaze.toy.posture import FREEZE_DEGREES, Posture
 CENTRE_DEGREES = 7
 _AIM_PULL = pull_at(10)
 _CLEARLY = 1.5  # times as far one way as the other
+
+# A lean that is held gives the same command as a joystick pushed that way.
+VERBS = {side: Verb[side.name] for side in Side}
 
 
 class Pointer:

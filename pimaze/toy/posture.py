@@ -11,31 +11,25 @@ PAUSE_DEGREES = 60
 FACE_DOWN_DEGREES = 150
 PAUSE_TICKS = ticks(0.7)
 GLANCE_TICKS = 3  # between updates: 40 a second follow any hand
-_GLANCE = GLANCE_TICKS * TICK  # s
+GLANCE = GLANCE_TICKS * TICK  # s
 
 # Two stages, 0.3 s in all: they pass a third as much of a 5 Hz shake as one stage would.
-_GRAVITY_BLEND = _GLANCE / 0.15
+_GRAVITY_BLEND = GLANCE / 0.15
 # Tipping turns the reading but keeps its length; shaking changes its length.
-_LENGTH_BLEND, _ROUGHNESS_BLEND = _GLANCE / 1.0, _GLANCE / 0.2
+_LENGTH_BLEND, _ROUGHNESS_BLEND = GLANCE / 1.0, GLANCE / 0.2
 _ROUGH_G = 0.1
-# What counts as moved. A table gives up to 0.014 g of noise an axis, and a hand a few degrees
-# a second of tremor; the gyroscope is compared with its own mean, as its bias can be 20.
-_MOTION_BLEND, _BIAS_BLEND, _REST_BLEND = _GLANCE / 0.25, _GLANCE / 0.3, _GLANCE / 4.0
-_MOVED_G, _MOVED_DPS = 0.06, 1.5
 
 
 class Posture:
     def __init__(self) -> None:
         self.gravity: Vector = (0.0, 0.0, 1.0)  # g, in the panel's axes
         self.degrees = 0.0  # from lying face up
-        self.still_ticks = 0
         self.tipped_ticks = 0  # past PAUSE_DEGREES
         self.face_down_ticks = 0
         self.seen_face_up = False
         self._started = False
-        self._halfway = self._rested_at = self.gravity
-        self._spin: Vector = (0.0, 0.0, 0.0)
-        self._length, self._roughness, self._motion = 1.0, 0.0, 0.0
+        self._halfway = self.gravity
+        self._length, self._roughness = 1.0, 0.0
 
     @property
     def rough(self) -> bool:
@@ -43,28 +37,24 @@ class Posture:
         return self._roughness > _ROUGH_G
 
     @property
-    def moving(self) -> bool:
-        return self._motion > 1
-
-    @property
     def lean(self) -> tuple[float, float]:
         """Which way a ball would roll: right and down, in g."""
         return -self.gravity[0], self.gravity[1]
 
     def forget(self) -> None:
-        """The sensor is gone: nothing has been still or tipped while it was not watching."""
-        self._started, self._motion = False, 0.0
-        self.still_ticks = self.tipped_ticks = self.face_down_ticks = 0
+        """The sensor is gone: nothing has been tipped while it was not watching."""
+        self._started = False
+        self.tipped_ticks = self.face_down_ticks = 0
 
     def update(self, reading: Reading) -> None:
         """Call every GLANCE_TICKS, with a reading in the panel's axes."""
-        _, accel, gyro = reading
+        accel = reading.accel
         length = math.hypot(*accel)
         if not self._started:
-            self.gravity = self._halfway = self._rested_at = accel
-            self._spin, self._length, self._started = gyro, length, True
-        self._halfway = _blend(self._halfway, accel, _GRAVITY_BLEND)
-        x, y, z = self.gravity = _blend(self.gravity, self._halfway, _GRAVITY_BLEND)
+            self.gravity = self._halfway = accel
+            self._length, self._started = length, True
+        self._halfway = blend(self._halfway, accel, _GRAVITY_BLEND)
+        x, y, z = self.gravity = blend(self.gravity, self._halfway, _GRAVITY_BLEND)
         self.degrees = degrees = math.degrees(math.atan2(math.hypot(x, y), z))
         self._length += (length - self._length) * _LENGTH_BLEND
         self._roughness += (abs(length - self._length) - self._roughness) * _ROUGHNESS_BLEND
@@ -74,21 +64,8 @@ class Posture:
             self.face_down_ticks + GLANCE_TICKS if degrees > FACE_DOWN_DEGREES else 0
         )
         self.seen_face_up = self.seen_face_up or (degrees < FREEZE_DEGREES and not self.rough)
-        self._watch_for_motion(accel, gyro)
-
-    def _watch_for_motion(self, accel: Vector, gyro: Vector) -> None:
-        self._spin = _blend(self._spin, gyro, _BIAS_BLEND)
-        jolt = math.dist(accel, self._rested_at) / _MOVED_G
-        turn = math.dist(gyro, self._spin) / _MOVED_DPS
-        # A variance, in units of what counts as moved; capped, so that a knock is soon over.
-        self._motion += (min(max(jolt, turn) ** 2, 9.0) - self._motion) * _MOTION_BLEND
-        if self.moving:
-            self.still_ticks, self._rested_at = 0, self.gravity
-        else:
-            self.still_ticks += GLANCE_TICKS
-            self._rested_at = _blend(self._rested_at, accel, _REST_BLEND)
 
 
-def _blend(old: Vector, new: Vector, share: float) -> Vector:
+def blend(old: Vector, new: Vector, share: float) -> Vector:
     x, y, z = old
     return x + (new[0] - x) * share, y + (new[1] - y) * share, z + (new[2] - z) * share

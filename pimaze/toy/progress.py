@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeAlias
 
-from hardware.sensor.calibration import Offsets
 from pimaze.levels.level import Level
 from pimaze.toy.ghost import Ghost
 
@@ -41,7 +40,6 @@ class Progress:
     def __init__(self, stored_ghost: Callable[[Key], Ghost] | None = None) -> None:
         # Each is replaced when it changes, so the Store needs neither a lock nor a deep look.
         self.place = Place()
-        self.offsets = Offsets()
         self.records: Records = {}
         self.unsaved_ghosts: Mapping[Key, Ghost] = {}
         self._stored_ghost = stored_ghost

@@ -63,11 +63,11 @@ class Run:
         self._trail = [self.game.positions]
 
     def go_back_to(self, moment: Moment | None) -> None:
-        """Afterwards the game can always go on: with no moment to go to, a lost one restarts."""
+        """Afterwards the game can always go on: with no moment to go to, an ended one restarts."""
         if moment is not None:
             self.game.restore(moment.game)
             self._trail, self.failures = moment.trail[: moment.trail_length], moment.failures
-        elif self.game.outcome is Outcome.LOST:
+        elif self.game.outcome is not Outcome.PLAYING:
             self.restart()
         self.rewinder.forget()
 

@@ -13,8 +13,8 @@ from pimaze.config.load import SECTIONS
 from pimaze.config.setting import setting_of
 from pimaze.errors import Exit
 from pimaze.levels import maze_format
+from pimaze.sim.tally import GESTURES
 from pimaze.storage import formats
-from pimaze.toy.screens.screen import Gesture
 from tests.storage.support import FIRST, save_win
 from tests.support import ROOT, pimaze
 
@@ -64,7 +64,7 @@ def test_every_exit_status():
 
 
 def test_every_gesture():
-    assert code_words(re.search(r"The gestures are (.+?)\.", PAGE, re.DOTALL)[1]) == set(Gesture)
+    assert code_words(re.search(r"The gestures are (.+?)\.", PAGE, re.DOTALL)[1]) == GESTURES
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,20 @@
 import threading
+from contextlib import suppress
 
 import numpy as np
 import pytest
 
 from hardware import Reading
-from hardware.clock import RealClock
+from hardware.clock import RealClock, SimulatedClock
+from hardware.errors import HardwareError
+from pimaze.app.tilt import TiltMeter
+from pimaze.config import Config
+from pimaze.runtime.assemble import make_toy
 from pimaze.runtime.background import BackgroundDisplay, BackgroundSensor, Chore
+from pimaze.runtime.crashes import crash_count
 from pimaze.runtime.loop import MOST_CATCH_UP
+from pimaze.toy.progress import Place, Progress
+from pimaze.worker import Worker
 from tests.support import level, wait_for
 from tests.toy.support import Player
 
@@ -93,7 +101,40 @@ def test_a_thread_that_dies_raises_in_the_loop():
     device.error = ZeroDivisionError()
     device.free.set()
     sensor, display = BackgroundSensor(device, RealClock()), BackgroundDisplay(device, RealClock())
-    chore = Chore("chore", device.read, 0)
-    for use in sensor.read, lambda: display.show(np.array([0])), lambda: chore.poll(0):
+    chore = Chore(device.read, 0, RealClock(), Worker("chore"))
+    for use in sensor.read, lambda: display.show(np.array([0])), lambda: chore.hear(()):
         with pytest.raises(ZeroDivisionError):
             wait_for(use)
+
+
+def test_a_level_too_heavy_for_the_cpu_still_gives_frames_and_can_be_paused():
+    player = Player(LONG).wait(1)
+    game = player.toy.game
+    step = game.step
+    game.step = lambda *tilt: (player.clock.sleep(0.5), step(*tilt))  # a vast level on a Pi Zero
+    player.chip.tilt(80, 0)
+    while player.clock.now() < 5:
+        before = player.clock.now()
+        player.loop.step()
+        assert player.clock.now() - before < 0.6
+    assert player.gestures == ["pause"]
+
+
+def test_two_crashes_in_a_row_are_a_loop_but_orderly_ends_are_not(tmp_path, monkeypatch):
+    monkeypatch.setenv("RUNTIME_DIRECTORY", str(tmp_path))
+    clock, loops = SimulatedClock(), []
+    for ending in None, KeyError, HardwareError, KeyError, KeyError, KeyError, None, None:
+        with suppress(KeyError, HardwareError), crash_count(clock) as count:
+            loops.append(count.in_a_loop)
+            if ending:
+                raise ending
+    assert loops == [False] * 5 + [True, True, False]
+
+
+def test_after_a_restart_loop_the_toy_leaves_the_level_that_it_was_in():
+    progress = Progress()
+    progress.place = Place(pack="own", level=LONG.name)
+    toy = make_toy(
+        Config(), (8, 8), progress, TiltMeter(), None, lambda: [LONG], after_crashes=True
+    )
+    assert toy.journey.pack.name == "labyrinth"

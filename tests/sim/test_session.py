@@ -6,8 +6,9 @@ import pytest
 
 from hardware.clock import SimulatedClock
 from pimaze.config import Config
+from pimaze.runtime.assemble import make_toy
 from pimaze.sim.hand import Hand
-from pimaze.sim.session import Files, Session
+from pimaze.sim.session import Session
 from pimaze.sim.simulation import Simulation
 from pimaze.sim.terminal_input import TerminalInput
 from pimaze.sim.view import Messages
@@ -52,12 +53,15 @@ class Player:
 
 
 def play(keys):
-    simulation = Simulation(Config(), (8, 8), Progress(), level("S...", "###.", "G..."))
+    def toy_for(config, meter):
+        return make_toy(config, (8, 8), Progress(), meter, level("S...", "###.", "G..."))
+
+    simulation = Simulation(Config(), (8, 8), toy_for)
     clock, hand = SimulatedClock(), Hand(simulation.chip, simulation.clock)
-    player = Player(keys, hand, clock)
-    session = Session(simulation, hand, player, Files(), clock, Messages(clock), threading.Event())
+    player = simulation.loop.display = Player(keys, hand, clock)
+    session = Session(simulation, hand, player, clock, Messages(clock), threading.Event())
     session.run(None, None)
-    return [gesture.value for gesture in simulation.toy.gestures], player
+    return list(simulation.tally.gestures), player
 
 
 PAUSE = tap(" ", then=3.5)

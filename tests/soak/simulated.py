@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from hardware.clock import SimulatedClock
 from hardware.sensor.mock import MockSensor
+from pimaze.app.tilt import TiltMeter
 from pimaze.devices.display import dimmer_for
 from pimaze.runtime.assemble import make_toy
 from pimaze.runtime.loop import Loop
@@ -51,10 +52,20 @@ class Ammeter:
 class SimulatedSoak:
     def __init__(self, state_dir, seed, fps, longest_rest):
         self.clock, self.panel = SimulatedClock(), Ammeter()
-        self.store = Store(state_dir, self.clock, background=False)
-        self.toy = make_toy(CONFIG, self.panel.size, self.store.progress)
+        meter = TiltMeter(CONFIG.sensor.mounting)
+        self.store = Store(state_dir, self.clock, background=False, meter=meter)
+        self.toy = make_toy(CONFIG, self.panel.size, self.store.progress, meter)
         sensor = MockSensor(self.clock)
-        self._loop = Loop(self.toy, sensor, self.panel, dimmer_for(CONFIG.display), self.clock, fps)
+        self.loop = Loop(
+            self.toy,
+            self.panel.size,
+            sensor,
+            meter,
+            self.panel,
+            dimmer_for(CONFIG.display),
+            self.clock,
+            fps,
+        )
         self.visitor = Visitor(sensor.chip, self._wait, seed, longest_rest)
         self.entered = Counter()  # how often each state was
 
@@ -74,7 +85,7 @@ class SimulatedSoak:
         end = self.clock.now() + seconds
         while self.clock.now() < end:
             before = self.toy.state
-            self._loop.step()
+            self.loop.step()
             self.store.poll()
             if self.toy.state != before:
                 self.entered[self.toy.state] += 1

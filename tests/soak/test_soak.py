@@ -22,7 +22,7 @@ def test_half_an_hour_of_anything(tmp_path, caplog):
     assert after.blocks - before.blocks < (soak.panel.frames - frames_before) / 2
 
     soak.visitor.power_off()
-    assert soak.toy.powered_off
+    assert soak.loop.powered_off
     soak.store.close()
     reopened = Store(tmp_path, SimulatedClock(), background=False).progress
     assert (reopened.records, reopened.place) == (

@@ -1,6 +1,7 @@
 import numpy as np
 
 from hardware.clock import SimulatedClock
+from pimaze.app.tilt import TiltMeter
 from pimaze.storage.store import Store
 from pimaze.toy.ghost import SAMPLES_PER_SECOND, Ghost
 from tests.support import level
@@ -20,11 +21,15 @@ def rolling(y, seconds=1):
 
 
 def open_store(folder, clock=None, background=False):
-    return Store(folder, clock or SimulatedClock(), background)
+    return Store(folder, clock or SimulatedClock(), background, meter=TiltMeter())
 
 
 def reopened(folder):
     return open_store(folder).progress
+
+
+def stored_offsets(folder):
+    return open_store(folder).meter.offsets
 
 
 def save_win(folder, won=FIRST, seconds=9.0, y=1):

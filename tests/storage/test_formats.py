@@ -10,7 +10,15 @@ from hypothesis import strategies as st
 from hardware.sensor.calibration import Offsets
 from pimaze.storage import formats
 from pimaze.toy.progress import Place, Record
-from tests.storage.support import FIRST, SECOND, contents, open_store, reopened, rolling, save_win
+from tests.storage.support import (
+    FIRST,
+    SECOND,
+    contents,
+    open_store,
+    reopened,
+    rolling,
+    save_win,
+)
 
 PROGRESS = b"""{"format": 1,
 "place": {"pack": "8x8", "level": "Next", "difficulty": "easy", "brightness": 1.5, "stage": 3},
@@ -39,10 +47,12 @@ def folder(tmp_path):
     return tmp_path
 
 
-def assert_holds_the_samples(progress):
+def assert_holds_the_samples(folder):
+    store = open_store(folder)
+    progress = store.progress
     assert progress.place == Place("8x8", "Next", "easy", 1.5, 3)
     assert progress.best(FIRST, "normal") == Record(4.25, 3, "First", "8x8")
-    assert progress.offsets == Offsets((0.05, -0.02, 0.25), (1.5, 0.0, -2.0))
+    assert store.meter.offsets == Offsets((0.05, -0.02, 0.25), (1.5, 0.0, -2.0))
     ghost = progress.ghost(FIRST, "normal")
     assert ghost.at(0.025) == [(0.75, 0.5), (3.5, 2.75)]
     assert ghost.at(0.075) == [(1.0, 0.5), pytest.approx((3.5, 3.25))]  # one is about to leap
@@ -50,7 +60,7 @@ def assert_holds_the_samples(progress):
 
 
 def test_format_1_is_read(folder, caplog):
-    assert_holds_the_samples(reopened(folder))
+    assert_holds_the_samples(folder)
     assert not caplog.records
 
 
@@ -80,9 +90,9 @@ def test_a_file_saved_by_a_windows_editor_reads_the_same(encoding):
 def test_a_damaged_file_is_set_aside_and_the_last_good_one_used(folder, caplog, name, damage):
     damaged = damage(SAMPLES[name])
     (folder / name).write_bytes(damaged)
-    assert_holds_the_samples(reopened(folder))
+    assert_holds_the_samples(folder)
     assert (folder / f"{name}.corrupt").read_bytes() == damaged
-    assert_holds_the_samples(reopened(folder))
+    assert_holds_the_samples(folder)
     assert caplog.text.count("is damaged") == 1
 
 
@@ -103,7 +113,7 @@ def test_a_newer_versions_file_is_never_touched(folder, caplog, name, spare, whi
     before = contents(folder)
     store = store or open_store(folder)
     store.progress.add_win(FIRST, "normal", 1.0, 3, rolling(1))
-    store.progress.offsets = Offsets((0.0, 0.0, 0.1), (0.0, 0.0, 0.0))
+    store.meter.offsets = Offsets((0.0, 0.0, 0.1), (0.0, 0.0, 0.0))
     store.close()
 
     after = contents(folder)

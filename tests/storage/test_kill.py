@@ -4,7 +4,7 @@ import sys
 from hardware.sensor.calibration import Offsets
 from pimaze.toy.progress import Place
 from tests.storage import killer
-from tests.storage.support import FIRST, SECOND, contents, reopened, save_win
+from tests.storage.support import FIRST, SECOND, contents, reopened, save_win, stored_offsets
 from tests.support import ROOT
 
 
@@ -24,7 +24,7 @@ def test_a_kill_at_any_point_of_a_save_loses_at_most_that_save(tmp_path, caplog)
         assert progress.ghost(SECOND, "normal").at(0) == [(0, 3)]
         [(_, ghost_y)] = progress.ghost(FIRST, "normal").at(0)
         seconds = progress.best(FIRST, "normal").seconds
-        outcomes.add((seconds, progress.place, ghost_y, progress.offsets))
+        outcomes.add((seconds, progress.place, ghost_y, stored_offsets(folder)))
 
     assert len(folders) == 220
     assert not caplog.records  # no file was found damaged

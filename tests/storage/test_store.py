@@ -9,7 +9,15 @@ from hardware.sensor.calibration import Offsets
 from pimaze.storage.store import PLACE_SECONDS, RETRY_SECONDS
 from pimaze.storage.stored_file import StoredFile
 from pimaze.toy.progress import Place
-from tests.storage.support import FIRST, SECOND, open_store, reopened, rolling, save_win
+from tests.storage.support import (
+    FIRST,
+    SECOND,
+    open_store,
+    reopened,
+    rolling,
+    save_win,
+    stored_offsets,
+)
 from tests.support import wait_for
 
 OFFSETS = Offsets((0.01, -0.02, 0.3), (1.5, 0.0, -2.0))
@@ -35,12 +43,12 @@ def test_everything_comes_back(tmp_path, background):
     place = Place("own", 'Zoë\'s \udcff "maze"\n', "expert", 1.5, 12)
     store = open_store(tmp_path / "new" / "state", background=background)
     store.progress.add_win(FIRST, "expert", 1 / 3, 2, rolling(4))
-    store.progress.place, store.progress.offsets = place, OFFSETS
+    store.progress.place, store.meter.offsets = place, OFFSETS
     store.close()
     wait_for(lambda: (tmp_path / "new/state/calibration.json.bak").exists())
 
     progress = reopened(tmp_path / "new" / "state")
-    assert (progress.place, progress.offsets) == (place, OFFSETS)
+    assert (progress.place, stored_offsets(tmp_path / "new" / "state")) == (place, OFFSETS)
     assert progress.records == store.progress.records
     assert progress.ghost(FIRST, "expert").at(0.5) == [(0.5, 4)]
 
@@ -51,9 +59,9 @@ def test_a_win_and_a_calibration_are_saved_at_the_next_poll(tmp_path, clock):
     play(store, clock, 0.2)
     assert reopened(tmp_path).best(FIRST, "normal")
     assert not store.progress.unsaved_ghosts
-    store.progress.offsets = OFFSETS
+    store.meter.offsets = OFFSETS
     store.poll()
-    assert reopened(tmp_path).offsets == OFFSETS
+    assert stored_offsets(tmp_path) == OFFSETS
 
 
 def test_a_walk_through_the_menus_is_one_late_save(tmp_path, clock):
@@ -116,7 +124,7 @@ def test_a_bad_disk_is_one_warning_and_loses_nothing(
         for seconds in (9, 8, 7):
             store.progress.add_win(FIRST, "normal", seconds, 1, rolling(seconds))
             assert store.progress.best(FIRST, "normal").seconds == seconds
-            store.progress.offsets = OFFSETS
+            store.meter.offsets = OFFSETS
             play(store, clock, 100)
     [warning] = caplog.messages
     assert cure in warning
@@ -125,7 +133,7 @@ def test_a_bad_disk_is_one_warning_and_loses_nothing(
 
     play(store, clock, RETRY_SECONDS + 1)
     assert reopened(tmp_path).ghost(FIRST, "normal").at(0) == [(0, 7)]
-    assert reopened(tmp_path).offsets == OFFSETS
+    assert stored_offsets(tmp_path) == OFFSETS
 
 
 def test_a_file_in_place_of_the_folder_is_one_warning(tmp_path, caplog):
@@ -156,6 +164,6 @@ def test_a_hung_card_holds_up_neither_the_loop_nor_the_exit(tmp_path, monkeypatc
 def test_the_loop_learns_that_the_saving_thread_died(tmp_path):
     store = open_store(tmp_path, background=True)
     store.progress.place = Place(level=object())
-    store.progress.offsets = OFFSETS
+    store.meter.offsets = OFFSETS
     with pytest.raises(TypeError):
         wait_for(store.poll)

@@ -5,9 +5,13 @@ from dataclasses import replace
 from hardware.clock import SimulatedClock
 from hardware.leds.dimmer import Dimmer
 from hardware.sensor.mock import MockSensor
+from pimaze.app.canvas import Canvas
+from pimaze.app.tilt import TiltMeter
+from pimaze.commands import Command
 from pimaze.config import Config
 from pimaze.runtime.assemble import make_toy
 from pimaze.runtime.loop import Loop
+from pimaze.sim.tally import Tally
 from pimaze.toy.progress import Progress
 from tests.support import level
 
@@ -31,9 +35,11 @@ class Player:
         sensor = MockSensor(self.clock)
         self.chip = sensor.chip
         self.progress = progress or Progress()
-        self.toy = make_toy(config, size, self.progress, level, own)
+        self.meter, self.tally = TiltMeter(config.sensor.mounting), Tally()
+        self.toy = make_toy(config, size, self.progress, self.meter, level, own)
         dimmer = Dimmer(size[0] * size[1], config.display.brightness)
-        self.loop = Loop(self.toy, sensor, None, dimmer, self.clock, fps)
+        self.loop = Loop(self.toy, size, sensor, self.meter, None, dimmer, self.clock, fps)
+        self.loop.listeners.append(self.tally)
 
     def wait(self, seconds):
         end = self.clock.now() + seconds
@@ -67,6 +73,19 @@ class Player:
         self.chip.tilt(*RIGHT)
         self.until("won").chip.tilt(0, 0)
         return self
+
+    def give(self, verb, value=None):
+        self.loop.give(Command(verb, value))
+        return self.wait(0.1)
+
+    @property
+    def gestures(self):
+        return list(self.tally.gestures)
+
+    @property
+    def canvas(self):
+        self.toy.draw(canvas := Canvas(self.loop.size))
+        return canvas
 
     @property
     def leds(self):

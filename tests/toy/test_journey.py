@@ -28,11 +28,11 @@ def test_a_win_shows_the_stars_the_time_and_the_best_time():
     player = Player(CORRIDOR).win().until("playing").wait(2).win()
     best = player.progress.best(CORRIDOR, "normal").seconds
     player.wait(2)
-    gold = (player.toy.draw()[..., 0] > 0).sum()
+    gold = (player.canvas.light[..., 0] > 0).sum()
     assert gold == 2 * "".join(glyphs.STAR.rows).count("#")
     for seconds, colour in (player.toy.game.seconds, palette.CYAN), (best, palette.GOLD):
-        expected = picture_of(glyphs.number(f"{seconds:.1f}", colour), (16, 16))
-        assert (player.wait(1.1).toy.draw() == expected).all()
+        expected = picture_of(glyphs.text(f"{seconds:.1f}", colour), (16, 16))
+        assert (player.wait(1.1).canvas.light == expected).all()
 
 
 def test_a_trap_restarts_the_level_by_itself():

@@ -17,7 +17,7 @@ def test_restart():
     player = Player(CORRIDOR).hold(5, 0, 1).hold(0, 0, 3).pause()
     assert player.ball[0] > 3
     assert player.choose(LEFT).ball == [0.5, 0.5]
-    assert player.toy.gestures[-1] == "restart"
+    assert player.gestures[-1] == "restart"
 
 
 def test_next_level():
@@ -27,12 +27,12 @@ def test_next_level():
 
 def test_a_choice_needs_a_return_to_the_centre():
     player = Player(CORRIDOR).wait(1).pause().hold(*DOWN, 10)
-    assert (player.toy.state, list(player.toy.gestures)) == ("menu", ["pause"])
+    assert (player.toy.state, player.gestures) == ("menu", ["pause"])
 
 
 def test_a_brief_lean_chooses_nothing():
     player = Player(CORRIDOR).wait(1).pause().choose(UP, LEFT, RIGHT, seconds=0.6)
-    assert (player.toy.state, list(player.toy.gestures)) == ("menu", ["pause"])
+    assert (player.toy.state, player.gestures) == ("menu", ["pause"])
 
 
 @pytest.mark.parametrize("size", [(8, 8), (16, 16), (32, 8), (32, 32), (9, 23), (64, 64)])
@@ -59,7 +59,7 @@ def test_holding_on_keeps_browsing():
 
 def test_up_leads_back_to_play_from_the_deepest_menu():
     player = at_item(DIFFICULTY).choose(DOWN).choose(UP, UP, UP)
-    assert list(player.toy.gestures) == ["pause", "resume"]
+    assert player.gestures == ["pause", "resume"]
 
 
 def test_difficulty():
@@ -81,28 +81,28 @@ def test_levelling_stops_the_ball_from_drifting():
     player = Player(CORRIDOR)
     player.chip.accel_offset = (-0.05, 0.03, 0.2)
     player.wait(1).pause().choose(DOWN).browse(LEVELLING).choose(DOWN).until("menu")
-    assert player.progress.offsets.accel == pytest.approx((-0.05, 0.03, 0.2), abs=0.003)
+    assert player.meter.offsets.accel == pytest.approx((-0.05, 0.03, 0.2), abs=0.003)
     assert player.choose(LEFT).wait(10).ball == pytest.approx([0.5, 0.5], abs=0.3)
 
 
 def test_levelling_is_refused_while_the_toy_moves(caplog):
     player = at_item(LEVELLING).choose(DOWN)
     player.chip.shake(0.3, seconds=20, hz=1)
-    assert player.until("menu").progress.offsets.accel == (0, 0, 0)
+    assert player.until("menu").meter.offsets.accel == (0, 0, 0)
     assert "moving" in caplog.text
 
 
 def test_power_off_takes_three_seconds():
     player = at_item(POWER).choose(DOWN, seconds=2.8)
-    assert not player.toy.powered_off
-    assert player.choose(DOWN, seconds=3.6).toy.powered_off
+    assert not player.loop.powered_off
+    assert player.choose(DOWN, seconds=3.6).loop.powered_off
     assert not player.leds.any()
 
 
 def test_sleep_from_the_menu_outlasts_putting_the_toy_down():
     player = at_item(SLEEP).choose(DOWN).hold(5, 5, 1).hold(0, 0, 10)
-    assert player.toy.asleep
-    assert player.hold(8, 0, 1).toy.gestures[-1] == "wake"
+    assert player.loop.asleep
+    assert player.hold(8, 0, 1).gestures[-1] == "wake"
 
 
 def test_a_skip_is_offered_after_five_failures():

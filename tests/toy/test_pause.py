@@ -43,7 +43,7 @@ def test_two_minutes_of_rough_play_give_no_command(seed, fps):
     player = Player(ROOM, fps=fps).wait(0.5)
     player.chip.play(rough_play(seed))
     player.wait(120)
-    assert list(player.toy.gestures) == []
+    assert player.gestures == []
     assert player.toy.frozen_seconds < 1
 
 
@@ -53,7 +53,7 @@ def test_rough_play_never_takes_the_offer_to_skip():
     player.chip.play(rough_play(9))
     player.wait(120)
     assert player.toy.journey.run.failures > 20
-    assert list(player.toy.gestures) == []
+    assert player.gestures == []
 
 
 def test_ball_and_clock_freeze_past_40_degrees_without_a_pause():
@@ -62,12 +62,12 @@ def test_ball_and_clock_freeze_past_40_degrees_without_a_pause():
     player.wait(5)
     assert (player.ball, player.toy.game.seconds) == (ball, seconds)
     assert player.hold(-10, 0, 1.5).toy.game.seconds > seconds
-    assert list(player.toy.gestures) == []
+    assert player.gestures == []
 
 
 def test_a_short_tip_is_no_pause():
     player = Player(ROOM).wait(1).hold(75, 0, 0.7).hold(0, 0, 2)
-    assert (player.toy.state, list(player.toy.gestures)) == ("playing", [])
+    assert (player.toy.state, player.gestures) == ("playing", [])
 
 
 @pytest.mark.parametrize("seconds", [0.15, 1, 5, 30, 100])
@@ -141,7 +141,7 @@ def test_resuming_counts_down_first():
     seconds = player.toy.game.seconds
     assert player.choose(UP).toy.state == "countdown"
     assert player.toy.game.seconds == seconds
-    assert list(player.until("playing").toy.gestures) == ["pause", "resume"]
+    assert player.until("playing").gestures == ["pause", "resume"]
 
 
 def test_a_sandbox_pauses_only_face_down():
@@ -161,7 +161,7 @@ def test_a_pulled_wire_loses_nothing():
     assert 0 <= ball[0] - player.ball[0] < 1.5
     player.chip.plug()
     player.until("countdown", 2).until("playing")
-    assert list(player.toy.gestures) == []
+    assert player.gestures == []
 
 
 @pytest.mark.parametrize("fault", ["freeze", "brown_out"])

@@ -19,11 +19,11 @@ def test_a_toy_left_lying_dims_sleeps_and_powers_off():
     player.chip.accel_noise, player.chip.gyro_bias = 0.014, (18, -9, 4)
     bright = player.wait(29).leds.sum()
     assert 0 < player.wait(2).leds.sum() < bright / 2
-    assert not player.wait(88).toy.asleep
-    assert player.wait(2).toy.asleep
+    assert not player.wait(88).loop.asleep
+    assert player.wait(2).loop.asleep
     assert not player.leds.any()
-    assert not player.wait(14.9 * 60).toy.powered_off
-    assert list(player.wait(10).toy.gestures) == ["sleep", "power-off"]
+    assert not player.wait(14.9 * 60).loop.powered_off
+    assert player.wait(10).gestures == ["sleep", "power-off"]
 
 
 def test_it_wakes_paused_when_picked_up():
@@ -31,17 +31,17 @@ def test_it_wakes_paused_when_picked_up():
     seconds = player.toy.game.seconds
     player.hold(6, 3, 1)
     assert (player.toy.state, player.toy.game.seconds) == ("menu", seconds)
-    assert player.toy.brightness == 1
+    assert player.canvas.brightness == 1
 
 
 def test_a_sensor_lost_in_sleep_shows_on_the_panel_unless_it_is_soon_back():
     player = Player(CORRIDOR, fps=25).until("asleep", 125).wait(5)
     player.chip.brown_out()
-    assert player.wait(10).toy.asleep
+    assert player.wait(10).loop.asleep
     player.chip.unplug()
     assert player.until("no-sensor", 4).leds.any()
-    assert player.toy.brightness == 1
-    assert player.wait(30).toy.brightness < 0.5
+    assert player.canvas.brightness == 1
+    assert player.wait(30).canvas.brightness < 0.5
     player.chip.plug()
     player.until("menu", 2)
 
@@ -50,7 +50,7 @@ def test_a_toy_in_a_hand_stays_awake():
     player = Player(CORRIDOR, fps=20)
     player.chip.play(in_a_hand(-3))
     assert player.wait(130).toy.state == "playing"
-    assert player.toy.brightness == 1
+    assert player.canvas.brightness == 1
 
 
 @pytest.mark.parametrize(
@@ -58,21 +58,21 @@ def test_a_toy_in_a_hand_stays_awake():
 )
 def test_face_down_powers_off_only_a_toy_that_is_set_up(config, off):
     player = Player(CORRIDOR, config=config, fps=10).wait(1).hold(180, 0, 19)
-    assert not player.toy.powered_off
-    assert player.wait(9).toy.powered_off == off
+    assert not player.loop.powered_off
+    assert player.wait(9).loop.powered_off == off
 
 
 def test_a_toy_that_is_not_set_up_sleeps_for_ever():
-    assert Player(CORRIDOR, config=Config(), fps=10).wait(18 * 60).toy.asleep
+    assert Player(CORRIDOR, config=Config(), fps=10).wait(18 * 60).loop.asleep
 
 
 def test_face_down_in_the_hand_only_pauses():
     player = Player(CORRIDOR, fps=20).wait(1)
     player.chip.play(in_a_hand(178))
-    assert list(player.wait(60).toy.gestures) == ["pause"]
+    assert player.wait(60).gestures == ["pause"]
 
 
 def test_a_toy_that_has_never_been_face_up_does_not_power_off():
     player = Player(CORRIDOR, fps=10)
     player.chip.tilt(180, 0)
-    assert not player.wait(60).toy.powered_off
+    assert not player.wait(60).loop.powered_off

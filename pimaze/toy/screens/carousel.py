@@ -4,14 +4,18 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from hardware.protocols import Light
-from pimaze.draw import menu, palette
+from pimaze.app.caption import Awaits
+from pimaze.commands import Command, Verb
+from pimaze.draw import glyphs, menu, palette
 from pimaze.draw.glyphs import Glyph
 from pimaze.draw.menu import Side
-from pimaze.game.feel import ticks
-from pimaze.toy.pointer import Pointer
+from pimaze.events import Kind
+from pimaze.game.feel import TICK, ticks
+from pimaze.toy.pointer import VERBS, Pointer
 from pimaze.toy.screens.screen import Context, Screen
 
 HOLD_TICKS = ticks(0.7)
+DWELL_SECONDS = 1.5  # on one item, before its name slides past
 _FIRST_STEP_TICKS, _NEXT_STEP_TICKS = ticks(0.15), ticks(0.8)  # holding on keeps browsing
 _HURRY_AFTER_STEPS, _HURRIED_STEP_TICKS = 4, ticks(0.3)
 _MARKS = {
@@ -23,14 +27,26 @@ _MARKS = {
 
 
 class Item(NamedTuple):
+    """Choosing it gives its command, or opens its screen, or both."""
+
+    name: str
     glyph: Glyph
-    choose: Callable[[], Screen]
+    command: Command | None = None
+    opens: Callable[[], Screen] | None = None
     hold_ticks: int = HOLD_TICKS
     stars: int = 0
+
+    def choose(self, screen: Screen) -> Screen:
+        if self.command:
+            screen.context.ask(*self.command)
+        else:
+            screen.context.emit(Kind.MENU_STEP)
+        return self.opens() if self.opens else screen
 
 
 class Carousel(Screen):
     name = "menu"
+    awaits = Awaits.LIST
 
     def __init__(
         self,
@@ -42,43 +58,61 @@ class Carousel(Screen):
         goes_round: bool = False,
     ) -> None:
         super().__init__(context)
-        self.index, self.item = index, item_at(index)
+        self.index, self._item = index, item_at(index)
         self._item_at, self._length, self._back = item_at, length, back
         self._goes_round = goes_round
         self._pointer = Pointer(context.posture)
         self._steps, self._next_step_at = 0, _FIRST_STEP_TICKS
+        self._dwelt_ticks = 0
+
+    @property
+    def item(self) -> str:
+        return self._item.name
 
     def tick(self) -> Screen:
         pointer = self._pointer
         pointer.update()
+        self._dwelt_ticks = 0 if pointer.side else self._dwelt_ticks + 1
         if pointer.held_ticks == 0:
             self._steps, self._next_step_at = 0, _FIRST_STEP_TICKS
-        if pointer.side is Side.DOWN and pointer.held_ticks >= self.item.hold_ticks:
-            return self.item.choose()
-        if pointer.side is Side.UP and pointer.held_ticks >= HOLD_TICKS:
+        if pointer.side and pointer.held_ticks >= self._ticks_to_act(pointer.side):
+            self._steps += 1
+            hurried = self._steps >= _HURRY_AFTER_STEPS and not self._goes_round
+            self._next_step_at += _HURRIED_STEP_TICKS if hurried else _NEXT_STEP_TICKS
+            self.context.ask(VERBS[pointer.side])
+        return self
+
+    def respond(self, verb: str) -> Screen:
+        if verb in (Verb.DOWN, Verb.PRESS):
+            self._pointer = Pointer(self.context.posture)  # so that one lean chooses once
+            return self._item.choose(self)
+        if verb in (Verb.UP, Verb.BACK):
+            self.context.emit(Kind.MENU_STEP)
             return self._back()
-        if pointer.side in (Side.LEFT, Side.RIGHT) and pointer.held_ticks >= self._next_step_at:
-            self._browse(1 if pointer.side is Side.RIGHT else -1)
+        if verb in (Verb.LEFT, Verb.RIGHT):
+            self._browse(1 if verb == Verb.RIGHT else -1)
         return self
 
     def draw(self, between: float) -> Light:
-        pointer, item = self._pointer, self.item
-        marks = {side: colour for side, colour in _MARKS.items() if self._leads_somewhere(side)}
-        light = menu.carousel(self.context.size, item.glyph, marks, item.stars, self.seconds)
-        if pointer.side in (Side.UP, Side.DOWN):
-            hold = item.hold_ticks if pointer.side is Side.DOWN else HOLD_TICKS
-            menu.bar(light, pointer.side, pointer.held_ticks / hold, _MARKS[pointer.side])
-        elif pointer.side in marks:
-            menu.bar(light, pointer.side, 0.5, _MARKS[pointer.side])
+        side, item = self._pointer.side, self._item
+        marks = {side: colour for side, colour in _MARKS.items() if self._can_step(side.value[0])}
+        light = menu.carousel(self.context.size, marks, item.stars)
+        name = glyphs.text(item.name, item.glyph.colour)
+        menu.icon_and_name(light, item.glyph, name, self._dwelt_ticks * TICK, DWELL_SECONDS)
+        if side in (Side.UP, Side.DOWN):
+            menu.bar(light, side, self._pointer.held_ticks / self._ticks_to_act(side), _MARKS[side])
+        elif side in marks:
+            menu.bar(light, side, 0.5, _MARKS[side])
         return light
 
-    def _leads_somewhere(self, side: Side) -> bool:
-        return self._goes_round or 0 <= self.index + side.value[0] < self._length
+    def _ticks_to_act(self, side: Side) -> int:
+        return {Side.DOWN: self._item.hold_ticks, Side.UP: HOLD_TICKS}.get(side, self._next_step_at)
+
+    def _can_step(self, step: int) -> bool:
+        return self._goes_round or 0 <= self.index + step < self._length
 
     def _browse(self, step: int) -> None:
-        self._steps += 1
-        hurried = self._steps >= _HURRY_AFTER_STEPS and not self._goes_round
-        self._next_step_at += _HURRIED_STEP_TICKS if hurried else _NEXT_STEP_TICKS
-        if self._goes_round or 0 <= self.index + step < self._length:
+        if self._can_step(step):
             self.index = (self.index + step) % self._length
-            self.item = self._item_at(self.index)
+            self._item, self._dwelt_ticks = self._item_at(self.index), 0
+            self.context.emit(Kind.MENU_STEP)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from hardware.protocols import Light
 from hardware.sensor.calibration import Leveller, LevellingRefused
+from pimaze.app.caption import Awaits
 from pimaze.draw import glyphs, menu
 from pimaze.draw.canvas import picture_of
 from pimaze.draw.menu import Side
@@ -18,26 +19,27 @@ VERDICT_SECONDS = 1.2
 
 class Levelling(Screen):
     name = "levelling"
+    awaits = Awaits.TABLE
 
-    def __init__(self, context: Context, then: Callable[[], Screen]) -> None:
+    def __init__(self, context: Context, then: Callable[[Context], Screen]) -> None:
         super().__init__(context)
         self._then = then
-        self._leveller = Leveller(context.mounting)
-        self._last_reading = context.raw
+        self._leveller = Leveller(context.meter.mounting)
+        self._last_tilt = context.tilt
 
     def tick(self) -> Screen:
-        reading = self.context.raw
-        if self.seconds < PUT_DOWN_SECONDS or reading is self._last_reading:
+        tilt = self.context.tilt
+        if self.seconds < PUT_DOWN_SECONDS or tilt is None or tilt is self._last_tilt:
             return self
-        self._last_reading = reading
+        self._last_tilt = tilt
         try:
-            offsets = self._leveller.add(reading)
+            offsets = self._leveller.add(tilt.raw)
         except LevellingRefused as refusal:
             log.warning("%s", refusal)
             return _Verdict(self.context, glyphs.NO, self._then)
         if offsets is None:
             return self
-        self.context.journey.progress.offsets = offsets
+        self.context.meter.offsets = offsets
         log.info("Levelled.")
         return _Verdict(self.context, glyphs.YES, self._then)
 
@@ -51,12 +53,14 @@ class Levelling(Screen):
 class _Verdict(Screen):
     name = "levelling"
 
-    def __init__(self, context: Context, glyph: glyphs.Glyph, then: Callable[[], Screen]) -> None:
+    def __init__(
+        self, context: Context, glyph: glyphs.Glyph, then: Callable[[Context], Screen]
+    ) -> None:
         super().__init__(context)
         self._glyph, self._then = glyph, then
 
     def tick(self) -> Screen:
-        return self._then() if self.seconds >= VERDICT_SECONDS else self
+        return self._then(self.context) if self.seconds >= VERDICT_SECONDS else self
 
     def draw(self, between: float) -> Light:
         return picture_of(self._glyph, self.context.size)

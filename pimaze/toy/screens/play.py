@@ -1,6 +1,10 @@
 """Play, and what leads from one attempt to the next."""
 
+import math
+
 from hardware.protocols import Light
+from pimaze.app.caption import Awaits
+from pimaze.commands import Verb
 from pimaze.draw import effects, glyphs, menu, palette
 from pimaze.draw.canvas import picture_of, stamp_centred
 from pimaze.draw.menu import Side
@@ -8,34 +12,40 @@ from pimaze.game.feel import ticks
 from pimaze.game.game import Outcome
 from pimaze.game.shapes import Point, centre
 from pimaze.toy.catalogue import PackName
+from pimaze.toy.journey import Result
 from pimaze.toy.pointer import Pointer
 from pimaze.toy.posture import FREEZE_DEGREES
 from pimaze.toy.run import Run
-from pimaze.toy.screens.screen import Context, Gesture, Screen
+from pimaze.toy.screens.screen import Context, Screen
 
 FAILURES_BEFORE_SKIP = 5
 
 
 class Playing(Screen):
     name = "playing"
-    holds_play = False
-    can_pause = True
-    frozen = False
+    can_pause = steers = True
+    holds_play = False  # true while it is frozen
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self.awaits = Awaits.POURING if context.journey.run.is_sandbox else Awaits.STEERING
 
     def tick(self) -> Screen:
         context = self.context
         run, posture = context.journey.run, context.posture
-        self.frozen = posture.degrees > FREEZE_DEGREES and not (posture.rough or run.is_sandbox)
-        if self.frozen:
+        self.holds_play = posture.degrees > FREEZE_DEGREES and not (posture.rough or run.is_sandbox)
+        if self.holds_play or context.late or context.tilt is None:
             return self
-        ax, ay, _ = context.reading.accel
+        ax, ay, _ = context.tilt.reading.accel
         run.step(ax, ay)
         if run.game.outcome is Outcome.PLAYING:
             return self
-        return Won(context) if run.game.outcome is Outcome.WON else Lost(context)
+        if run.game.outcome is Outcome.LOST:
+            return Lost(context)
+        return Won(context, context.journey.note_win())
 
     def draw(self, between: float) -> Light:
-        return self.context.journey.run.draw(self.seconds, 1.0 if self.frozen else between)
+        return self.context.journey.run.draw(self.seconds, 1.0 if self.holds_play else between)
 
 
 class _Interlude(Screen):
@@ -54,7 +64,7 @@ class Title(_Interlude):
         return Ready(self.context) if is_guest or self.seconds >= self.SECONDS else self
 
     def draw(self, between: float) -> Light:
-        number = glyphs.number(str(self.context.journey.index + 1), palette.CYAN)
+        number = glyphs.text(str(self.context.journey.index + 1), palette.CYAN)
         return picture_of(number, self.context.size, self.seconds)
 
 
@@ -87,7 +97,7 @@ class Countdown(_Interlude):
         light = self.context.journey.run.draw(self.seconds)
         if within < 0.6:  # then the digit makes way, so that the player can find the ball
             light *= 0.25
-            stamp_centred(light, glyphs.number(str(3 - int(counted)), palette.GREEN))
+            stamp_centred(light, glyphs.text(str(3 - int(counted)), palette.GREEN))
         return light
 
 
@@ -114,6 +124,7 @@ class SkipOffer(_Interlude):
     """Tilt right to skip the level. It takes a calm, level toy first, so play cannot do it."""
 
     name = "skip-offer"
+    awaits = Awaits.SKIP
     SECONDS = 3.5
     HOLD_TICKS = ticks(1.2)
 
@@ -125,7 +136,9 @@ class SkipOffer(_Interlude):
         self._pointer.update()
         if self._pointer.side is not Side.RIGHT:
             return Ready(self.context) if self.seconds >= self.SECONDS else self
-        return skip(self.context) if self._pointer.held_ticks >= self.HOLD_TICKS else self
+        if self._pointer.held_ticks >= self.HOLD_TICKS:
+            self.context.ask(Verb.NEXT)
+        return self
 
     def draw(self, between: float) -> Light:
         light = picture_of(glyphs.NEXT, self.context.size)
@@ -140,12 +153,11 @@ class Won(Screen):
 
     name = "won"
     holds_play = False
-    needs_sensor = False
+    sensor_patience = math.inf
     RIPPLE_SECONDS, STAR_SECONDS, PAGE_SECONDS = 1.0, 0.3, 1.2
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, result: Result) -> None:
         super().__init__(context)
-        result = context.journey.note_win()
         self._stars = result.stars
         self._times = [self._time(result.best_seconds, palette.GOLD)]
         if result.seconds > result.best_seconds:
@@ -169,15 +181,9 @@ class Won(Screen):
 
     def _time(self, seconds: float, colour: palette.Colour) -> glyphs.Glyph:
         """With tenths where the panel is wide enough."""
-        exact = glyphs.number(f"{seconds:.1f}", colour)
+        exact = glyphs.text(f"{seconds:.1f}", colour)
         fits = exact.width <= self.context.size[0]
-        return exact if fits else glyphs.number(f"{seconds:.0f}", colour)
-
-
-def skip(context: Context) -> Screen:
-    context.gestures.append(Gesture.NEXT)
-    context.journey.go_on()
-    return Title(context)
+        return exact if fits else glyphs.text(f"{seconds:.0f}", colour)
 
 
 def _where_it_ended(run: Run) -> Point:

@@ -1,69 +1,90 @@
 """The screens that only wait: for the sensor, for a hand, or for nothing."""
 
+import math
+from collections.abc import Callable
+
 from hardware.protocols import Light
+from pimaze.app.caption import Awaits
+from pimaze.commands import Verb
 from pimaze.draw import glyphs
 from pimaze.draw.canvas import blank, picture_of
 from pimaze.game.feel import ticks
+from pimaze.toy.attention import ASLEEP_OFF_TICKS
 from pimaze.toy.posture import PAUSE_TICKS
 from pimaze.toy.screens.screen import Context, Screen
 
 
-class _Waiting(Screen):
-    needs_sensor = False
-
-    def tick(self) -> Screen:
-        return self
-
-    def draw(self, between: float) -> Light:
-        return blank(self.context.size)
-
-
-class Starting(_Waiting):
-    """The level, while the chip starts."""
+class Starting(Screen):
+    """The level, while the chip starts. The first reading is the first tick of `then`."""
 
     name = "starting"
     holds_play = False
-    SECONDS = 1.5  # a healthy chip needs a quarter of one
+    can_pause = True
+
+    def __init__(self, context: Context, then: Callable[[Context], Screen]) -> None:
+        super().__init__(context)
+        self._then = then
 
     def tick(self) -> Screen:
-        return NoSensor(self.context) if self.seconds >= self.SECONDS else self
+        return self._then(self.context).tick()
 
     def draw(self, between: float) -> Light:
         return self.context.journey.run.draw(0.0)
 
 
-class NoSensor(_Waiting):
+class NoSensor(Screen):
     name = "no-sensor"
+    awaits = Awaits.SENSOR
+    sensor_patience = math.inf
 
-    def __init__(self, context: Context, was_paused: bool = False) -> None:
+    def __init__(self, context: Context, then: Callable[[Context], Screen]) -> None:
         super().__init__(context)
-        self.was_paused = was_paused  # so there may be nobody to play on
+        self._then = then
+
+    def tick(self) -> Screen:
+        return self._then(self.context) if self.context.tilt else self
 
     def draw(self, between: float) -> Light:
-        return picture_of(
-            glyphs.SENSOR, self.context.size, share=1 if self.seconds % 1 < 0.6 else 0.3
-        )
+        share = 1 if self.seconds % 1 < 0.6 else 0.3
+        return picture_of(glyphs.SENSOR, self.context.size, share=share)
 
 
-class Asleep(_Waiting):
+class Asleep(Screen):
     name = "asleep"
+    awaits = Awaits.WAKING
+    is_dark = True
+    sensor_patience = ticks(3)  # a chip that is back by then does not light the panel
     PUT_DOWN_TICKS = ticks(2)
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._put_down = False
-        self.woken = False
 
-    def tick(self) -> Screen:
-        posture = self.context.posture
-        # Sent to sleep from the menu it is still in the hand: only tipping wakes it from there.
-        if self._put_down:
-            self.woken = posture.moving
-        else:
-            self.woken = posture.tipped_ticks == PAUSE_TICKS
-        self._put_down = self._put_down or posture.still_ticks >= self.PUT_DOWN_TICKS
+    def respond(self, verb: str) -> Screen:
+        self.context.ask(Verb.WAKE)
         return self
 
+    def glance(self) -> None:
+        context = self.context
+        # Sent to sleep from the menu it is still in the hand, so only a new tipping wakes it.
+        tipped_anew = PAUSE_TICKS <= context.posture.tipped_ticks <= self.ticks
+        if context.attention.moving if self._put_down else tipped_anew:
+            context.ask(Verb.WAKE)
+        elif self.ticks >= ASLEEP_OFF_TICKS or context.attention.left_face_down:
+            context.power_off_unasked()
+        self._put_down = self._put_down or context.attention.still_ticks >= self.PUT_DOWN_TICKS
 
-class Off(_Waiting):
+    def draw(self, between: float) -> Light:
+        return blank(self.context.size)
+
+
+class Off(Screen):
     name = "off"
+    is_dark = is_final = True
+    sensor_patience = math.inf
+
+    def glance(self) -> None:
+        pass
+
+    def draw(self, between: float) -> Light:
+        return blank(self.context.size)

@@ -1,49 +1,55 @@
 """What every screen is, and what they share."""
 
-from abc import abstractmethod
 from collections import deque
-from dataclasses import dataclass, field
-from enum import StrEnum
 from typing import ClassVar
 
-from hardware.protocols import Light, Reading
+from hardware.protocols import Light
+from pimaze.app.caption import Awaits
+from pimaze.app.tilt import Tilt, TiltMeter
+from pimaze.commands import Command, Verb
+from pimaze.events import Event
 from pimaze.game.feel import TICK
+from pimaze.toy.attention import Attention
 from pimaze.toy.journey import Journey
-from pimaze.toy.posture import Posture
+from pimaze.toy.posture import PAUSE_TICKS, Posture
 
-_FLAT = Reading(0.0, (0.0, 0.0, 1.0), (0.0, 0.0, 0.0))
-
-
-class Gesture(StrEnum):
-    PAUSE = "pause"
-    RESUME = "resume"
-    RESTART = "restart"
-    NEXT = "next"
-    CHOOSE_LEVEL = "choose-level"
-    DIFFICULTY = "difficulty"
-    BRIGHTNESS = "brightness"
-    LEVELLING = "levelling"
-    SLEEP = "sleep"
-    WAKE = "wake"
-    POWER_OFF = "power-off"
+DIMMED = 0.35  # of the brightness, when nobody is playing
 
 
-@dataclass
 class Context:
-    size: tuple[int, int]
-    journey: Journey
-    mounting: str | None
-    posture: Posture = field(default_factory=Posture)
-    raw: Reading = _FLAT  # in the chip's axes
-    reading: Reading = _FLAT  # calibrated
-    gestures: deque[Gesture] = field(default_factory=lambda: deque(maxlen=1000))
+    def __init__(self, size: tuple[int, int], journey: Journey, meter: TiltMeter) -> None:
+        self.size, self.journey, self.meter = size, journey, meter
+        self.posture = Posture()
+        self.attention = Attention(self.posture)
+        self.tilt: Tilt | None = None  # None while the sensor has a fault
+        self.late = False  # the CPU is behind, so this tick has no time for the physics
+        self.auto_off = False
+        self.events: list[Event] = []
+        self.commands: deque[Command] = deque()
+
+    def emit(self, kind: str, value: float = 0.0) -> None:
+        self.events.append(Event(kind, value=value))
+
+    def ask(self, verb: str, value: str | float | None = None) -> None:
+        """Give a command, as a button would. It is carried out at the end of this tick."""
+        self.commands.append(Command(verb, value))
+
+    def power_off_unasked(self) -> None:
+        """Only a toy that has been seen face up can trust that it is not mounted upside down."""
+        if self.auto_off and self.posture.seen_face_up:
+            self.ask(Verb.POWER_OFF)
 
 
-class Screen:  # no ABC, whose `isinstance` runs Python code, several times a frame
+class Screen:
     name: ClassVar[str]
-    holds_play: ClassVar[bool] = True  # a game is waiting; false for play and its animations
+    awaits = Awaits.NOTHING
+    holds_play = True  # a game is waiting; false for play and its animations
     can_pause: ClassVar[bool] = False
-    needs_sensor: ClassVar[bool] = True
+    steers: ClassVar[bool] = False  # the tilt moves the balls
+    is_dark: ClassVar[bool] = False
+    is_final: ClassVar[bool] = False  # no screen follows it
+    # Ticks without a sensor before the screen gives way to the sign of the fault.
+    sensor_patience: ClassVar[float] = 0
 
     def __init__(self, context: Context) -> None:
         self.context = context
@@ -53,10 +59,41 @@ class Screen:  # no ABC, whose `isinstance` runs Python code, several times a fr
     def seconds(self) -> float:
         return self.ticks * TICK
 
-    @abstractmethod
+    @property
+    def item(self) -> str:
+        """The name of the menu item in view."""
+        return ""
+
+    @property
+    def brightness(self) -> float:
+        """A multiple of the config's."""
+        chosen = self.context.journey.progress.place.brightness or 1.0
+        return chosen * DIMMED if self.context.attention.dims else chosen
+
     def tick(self) -> "Screen":
         """One fixed step. Returns the screen for the next: this one, or another."""
+        return self
 
-    @abstractmethod
     def draw(self, between: float) -> Light:
         """`between` is how far the clock has gone towards the next tick, from 0 to 1."""
+        raise NotImplementedError
+
+    def respond(self, verb: str) -> "Screen":
+        """To a press, to back, or to a direction, whose meaning depends on the screen."""
+        if self.can_pause and verb in (Verb.PRESS, Verb.BACK):
+            self.context.ask(Verb.PAUSE)
+        return self
+
+    def glance(self) -> None:
+        """Act on how the toy is held, which has just been judged anew."""
+        context = self.context
+        posture, run = context.posture, context.journey.run
+        # A sandbox is played upright and upside down, like an hourglass.
+        tipped_ticks = posture.face_down_ticks if run.is_sandbox else posture.tipped_ticks
+        if context.attention.sleepy:
+            context.ask(Verb.SLEEP)
+        elif self.can_pause and tipped_ticks >= PAUSE_TICKS:
+            run.go_back_to(run.rewinder.before_tipping())
+            context.ask(Verb.PAUSE)
+        if context.attention.left_face_down:
+            context.power_off_unasked()

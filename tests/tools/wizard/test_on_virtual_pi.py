@@ -15,7 +15,7 @@ from hardware.board import read_board
 from pimaze.config import load_config
 from pimaze.files import paths
 from pimaze.tools.wizard.console import PROMPT
-from tests.storage.support import reopened
+from tests.storage.support import stored_offsets
 from tests.support import PIMAZE, pimaze, wait_for
 from tests.tools.wizard.builder import Builder, Soldered, walk
 from tests.virtual_pi.pio import PioDevice
@@ -86,7 +86,7 @@ def test_setup_from_start_to_end(boot_pi, command, tmp_path):
     assert (display.width, display.height, display.color_order) == (32, 8, "RGBW")
     assert (display.start, display.lines, display.serpentine) == ("bottom-right", "columns", True)
     assert config.sensor.mounting == "-z+x"
-    assert reopened(tmp_path / "state").offsets.accel == pytest.approx((0.04, -0.03, 0.2), abs=0.01)
+    assert stored_offsets(tmp_path / "state").accel == pytest.approx((0.04, -0.03, 0.2), abs=0.01)
     assert not pi.violations
     assert not any(pi.frames[0].data)
     assert panel.peak_milliamps <= 256 + 550

@@ -10,7 +10,7 @@ from hardware.sensor.rest import measure_rest
 from pimaze.errors import PimazeError
 from pimaze.tools.wizard.tilt import set_up_sensor
 from pimaze.tools.wizard.whole import set_up
-from tests.storage.support import reopened
+from tests.storage.support import stored_offsets
 from tests.tools.wizard.builder import Bench, Soldered, walk
 
 
@@ -23,9 +23,7 @@ def glued(folder, mounting="+y-x", **options):
 
 def assert_the_ball_rolls_downhill(bench):
     """By what was saved, as the toy will read it."""
-    calibration = Calibration(
-        bench.files.load().sensor.mounting, reopened(bench.files.state).offsets
-    )
+    calibration = Calibration(bench.files.load().sensor.mounting, stored_offsets(bench.files.state))
     sensor = MPU6050(lambda: MockBus(bench.chip, bench.clock), bench.clock)
     for pose in [(0, 0), (15, 0), (-5, 20)]:
         bench.builder.tilt(*pose)

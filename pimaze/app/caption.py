@@ -1,0 +1,31 @@
+"""An app in words, for whatever has room for them: the simulator, the page and systemd."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class Awaits(StrEnum):
+    """What the app needs from its player now. A view turns this into a hint about its own keys."""
+
+    NOTHING = "nothing"
+    STEERING = "steering"
+    POURING = "pouring"  # a sandbox, which is turned and shaken
+    LEVEL = "level"  # that the toy be held level
+    CHOICE = "choice"  # a lean towards one of the icons round the panel
+    LIST = "list"  # browsing a list, and choosing from it
+    SKIP = "skip"  # a lean to the right, to give up on a level
+    SCORE = "score"  # a lean to the left to play again, or to the right to go on
+    TIPPING = "tipping"  # the pause gesture
+    TABLE = "table"  # that the toy be laid flat and let go
+    SENSOR = "sensor"
+    WAKING = "waking"
+
+
+class Caption(NamedTuple):
+    """`title` may be a user's own text, so it is not safe to print as it is."""
+
+    title: str  # the level, or the app
+    state: str = "playing"  # to be shown; a program decides by `awaits`
+    awaits: Awaits = Awaits.STEERING
+    seconds: float | None = None  # on the level's clock
+    item: str = ""  # the menu item in view
