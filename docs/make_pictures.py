@@ -1,5 +1,6 @@
 """python -m docs.make_pictures: draws the manual's pictures with the product's own code."""
 
+import random
 from pathlib import Path
 
 import numpy as np
@@ -15,10 +16,15 @@ from pimaze.game.game import Game
 from pimaze.levels.generate import generate
 from pimaze.levels.level import Level
 from pimaze.levels.library import load_level
+from pimaze.runtime.maker import load_app
+from pimaze.sim.headless import run_headless
 from pimaze.sim.picture import PanelPainter
+from pimaze.sim.scripts import SteadyTilt
+from pimaze.sim.simulation import Simulation
 from tests.toy.support import Player
 
 IMAGES = Path(__file__).with_name("images")
+EXAMPLES = Path(__file__).parents[1] / "examples"
 BRIGHTNESS = Config().display.brightness
 SIZE = 16, 16
 DEMO_LEVEL = "tomcat"
@@ -89,11 +95,26 @@ def menus():
     save("menus", [*frames, player.hold(0, 18, 0.5).hold(0, 0, 1).leds], 12)
 
 
+def recipes():
+    poses = {
+        "dot": (8, 5, 0.5),
+        "spirit_level": (10, -6, 1),
+        "snow_globe": (5, 80, 1.1),
+        "coin_chase": (1.2, 0.5, 6),
+    }
+    random.seed(1)
+    for name, (right, down, seconds) in poses.items():
+        app = load_app(EXAMPLES / f"{name}.py")
+        simulation = Simulation(Config(), SIZE, lambda *_, app=app: app)
+        run_headless(simulation, SteadyTilt(right, down), seconds)
+        save(f"recipe-{name.replace('_', '-')}", [simulation.loop.frame()], 8)
+
+
 def demo():
     words = ["--headless", "--autopilot", "--level", DEMO_LEVEL, "--gif", IMAGES / "demo.gif"]
     main(["sim", *map(str, words)])
 
 
 if __name__ == "__main__":
-    for draw in tiles, icons, modes, menus, demo:
+    for draw in tiles, icons, modes, menus, recipes, demo:
         draw()
