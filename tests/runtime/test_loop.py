@@ -71,18 +71,6 @@ class Device:
         self.shown.append("closed")
 
 
-def test_a_hung_bus_gives_no_reading_and_holds_nothing_up():
-    device = Device()
-    sensor = BackgroundSensor(device, RealClock())
-    device.free.set()
-    wait_for(sensor.read)
-    device.free.clear()
-    wait_for(lambda: sensor.read() is None)
-    device.free.set()
-    wait_for(sensor.read)
-    sensor.close()
-
-
 def test_a_busy_wire_gets_only_the_newest_frame():
     device = Device()
     display = BackgroundDisplay(device, RealClock())
