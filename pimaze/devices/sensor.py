@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from hardware.board import read_board
 from hardware.clock import Clock
 from hardware.errors import HardwareError
-from hardware.sensor.bus import LinuxBus
+from hardware.sensor.bus import open_bus
 from hardware.sensor.faults import SensorFault
 from hardware.sensor.mpu6050 import MPU6050
 from pimaze.config.sensor import SensorConfig
@@ -15,7 +15,7 @@ from pimaze.config.sensor import SensorConfig
 def open_sensor(config: SensorConfig, clock: Clock) -> MPU6050:
     """Never fails: a missing bus or chip is a fault that the sensor reports and recovers from."""
     device = f"/dev/i2c-{config.bus}"
-    return MPU6050(lambda: LinuxBus(device), clock, config.address, device)
+    return MPU6050(lambda: open_bus(device), clock, config.address, device)
 
 
 @contextlib.contextmanager

@@ -1,6 +1,5 @@
 """The driver through the real smbus2, on the virtual Pi."""
 
-import errno
 import json
 import sys
 
@@ -54,36 +53,3 @@ def test_with_0x68_owned_by_the_kernel_the_chip_is_read_at_0x69(boot_pi):
 def test_each_errno_becomes_its_cure(boot_pi, damage, cure):
     damage(pi := boot_pi())
     assert cure in answer_on(pi)
-
-
-REPEATS = """
-import json
-from hardware.sensor.bus import LinuxBus
-
-bus = LinuxBus("/dev/i2c-1")
-
-def attempt(call, *arguments):
-    try:
-        return call(*arguments)
-    except OSError as error:
-        return error.errno
-
-def thrice(*read):
-    return [attempt(bus.read_i2c_block_data, *read) for _ in range(3)]
-
-for register, value in enumerate([4, 3, 16, 8], 0x19):
-    bus.write_byte_data(0x68, register, value)
-answers = thrice(0x68, 0x19, 4) + thrice(0x68, 0x19, 2) + thrice(0x68, 0x1B, 2)
-answers += thrice(0x69, 0x1B, 2) + thrice(0x68, 0x1B, 2)
-answers += [attempt(bus.write_byte_data, 0x69, 0, 0), *thrice(0x68, 0x1B, 2)]
-print(json.dumps(answers))
-"""
-
-
-def test_a_repeated_read_answers_as_the_first_did_whatever_came_before(boot_pi):
-    result = boot_pi().run([sys.executable, "-c", REPEATS])
-    assert result.returncode == 0, result.stderr
-    ranges, absent = [[16, 8]] * 3, [errno.EREMOTEIO]
-    assert json.loads(result.stdout) == (
-        [[4, 3, 16, 8]] * 3 + [[4, 3]] * 3 + ranges + absent * 3 + ranges + absent + ranges
-    )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from hardware.clock import Clock
 from hardware.sensor import faults
-from hardware.sensor.bus import LinuxBus
+from hardware.sensor.bus import open_bus
 from hardware.sensor.faults import SensorFault
 from hardware.sensor.mpu6050 import MPU6050
 from hardware.sensor.rest import Rest, measure_rest, next_reading
@@ -46,7 +46,7 @@ def check_chip(sensor: MPU6050, clock: Clock) -> list[Finding]:
 
 def _bus(device: str) -> Finding:
     try:
-        LinuxBus(device).close()
+        open_bus(device).close()
     except OSError as error:
         return _failed("i2c", faults.cannot_open(device, error))
     return Finding("i2c", Status.OK, f"this user may open {device}")
