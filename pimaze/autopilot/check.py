@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from hardware.clock import Clock
 from pimaze.autopilot import DEFAULT_TIME_LIMIT
-from pimaze.autopilot.effort import Effort, OutOfTime, Progress
+from pimaze.autopilot.budget import OutOfTime, SearchBudget, SearchReport
 from pimaze.autopilot.plan import Plan
 from pimaze.autopilot.reach import in_words, obstacle
 from pimaze.autopilot.search import search
@@ -38,7 +38,7 @@ def check_level(
     level: Level,
     clock: Clock,
     time_limit: float = DEFAULT_TIME_LIMIT,
-    progress: Callable[[Progress], None] | None = None,
+    progress: Callable[[SearchReport], None] | None = None,
     difficulty: Difficulty = Difficulty.NORMAL,
     solver: str = "impulse",
     polish: bool = True,
@@ -53,15 +53,15 @@ def check_level(
             "a sandbox: with no goal and no pocket it is free play, and has no win. "
             "Add a G or a U to give it one.",
         )
-    effort = Effort(clock, time_limit, progress)
+    budget = SearchBudget(clock, time_limit, progress)
     with suppress(OutOfTime):
-        if reason := obstacle(level, effort):
+        if reason := obstacle(level, budget):
             return Check(Verdict.UNREACHABLE, reason)
-        win = search(Game(level, difficulty, solver), effort, polish)
+        win = search(Game(level, difficulty, solver), budget, polish)
         if win and (check := _replayed(win.plan, Game(level, difficulty, solver))):
             return check
     where = (
-        f" near {in_words(effort.stuck_at)}, where the best try ended" if effort.stuck_at else ""
+        f" near {in_words(budget.stuck_at)}, where the best try ended" if budget.stuck_at else ""
     )
     return Check(
         Verdict.NO_WIN_FOUND,

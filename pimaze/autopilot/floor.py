@@ -11,6 +11,7 @@ from typing import TypeAlias
 
 from pimaze.game import shapes
 from pimaze.levels.level import BALLS, PORTALS, Cell, Level, Mode, Tile
+from pimaze.levels.tiles import Trait, tiles_with
 
 Spot: TypeAlias = int  # twice the tile's place in the padded grid, plus the half
 Side: TypeAlias = tuple[int, int]
@@ -23,7 +24,7 @@ PINCHED_COST = 500.0  # 0.7 LEDs wide: only the weight of many others can press 
 _TOP, _RIGHT, _BOTTOM, _LEFT = _SIDES = (0, -1), (1, 0), (0, 1), (-1, 0)
 _PORTAL = "O"
 _BIG_BUMPER = "abcd"  # its tiles in reading order: being round, it leaves a corner of each free
-_CLOSED = Tile.WALL + Tile.TRAP + Tile.BUMPER
+_CLOSED = tiles_with(Trait.BLOCKS)
 _OPEN = Tile.FLOOR + Tile.STICKY + Tile.GOAL
 # The two sides of each half.
 _HALVES: dict[str, tuple[tuple[Side, Side], ...]] = {

@@ -5,8 +5,8 @@ from typing import TextIO
 
 from hardware.clock import RealClock
 from pimaze.autopilot import DEFAULT_TIME_LIMIT
+from pimaze.autopilot.budget import SearchReport
 from pimaze.autopilot.check import Check, check_level
-from pimaze.autopilot.effort import Progress
 from pimaze.game.feel import Difficulty
 from pimaze.levels.level import Level
 
@@ -33,7 +33,7 @@ class _Meter:
         self._is_terminal = stream.isatty()
         self._next_line = 0.0
 
-    def show(self, progress: Progress) -> None:
+    def show(self, progress: SearchReport) -> None:
         found = f"{progress.done:.0%} of the way"
         if progress.best is not None:
             found = f"won in {progress.best:.1f} s, trying for better"

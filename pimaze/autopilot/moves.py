@@ -4,7 +4,7 @@ import math
 import random
 from functools import cache
 
-from pimaze.autopilot.guide import View
+from pimaze.autopilot.heuristic import Evaluation
 from pimaze.autopilot.plan import FLAT, MOST_DEGREES, Aim, can_move
 from pimaze.game.feel import Feel, pull_at
 from pimaze.game.game import Game
@@ -20,32 +20,36 @@ _OCTANT = (
 )
 
 
-def next_aims(game: Game, view: View, held: Aim, count: int, dice: random.Random) -> list[Aim]:
+def next_aims(
+    game: Game, evaluation: Evaluation, held: Aim, count: int, rng: random.Random
+) -> list[Aim]:
     """Steers a ball along its route at several speeds, ever more freely."""
     aims: dict[Aim, None] = {}
-    if not view.leads:
+    if not evaluation.leads:
         aims[FLAT] = None
     for attempt in range(2 * count):
         if len(aims) == count:
             break
-        right, down = _steer(game, view, attempt, dice) if view.leads else (0.0, 0.0)
+        right, down = _steer(game, evaluation, attempt, rng) if evaluation.leads else (0.0, 0.0)
         most = MOST_DEGREES
-        if view.gentle and (attempt == 0 or dice.random() < 0.7):
+        if evaluation.gentle and (attempt == 0 or rng.random() < 0.7):
             most = _safe_degrees(game.feel)
         right, down = _within(right, down, most)
-        spread = 2 * most * min(attempt / count, 1.5) * dice.random()
-        right += spread * (2 * dice.random() - 1)
-        down += spread * (2 * dice.random() - 1)
+        spread = 2 * most * min(attempt / count, 1.5) * rng.random()
+        right += spread * (2 * rng.random() - 1)
+        down += spread * (2 * rng.random() - 1)
         right, down = _within(right, down, most)
         aims[_nearest(held, round(right), round(down))] = None
     return list(aims)
 
 
-def _steer(game: Game, view: View, attempt: int, dice: random.Random) -> tuple[float, float]:
-    luck = dice.random() if attempt else 0.0
-    lead = view.leads[int(luck * luck * luck * len(view.leads))]
+def _steer(
+    game: Game, evaluation: Evaluation, attempt: int, rng: random.Random
+) -> tuple[float, float]:
+    luck = rng.random() if attempt else 0.0
+    lead = evaluation.leads[int(luck * luck * luck * len(evaluation.leads))]
     (x, y), (vx, vy) = game.positions[lead.ball].tolist(), game.velocities[lead.ball].tolist()
-    ahead = 1 + int((1 + (abs(vx) + abs(vy)) * 0.4) * dice.random())
+    ahead = 1 + int((1 + (abs(vx) + abs(vy)) * 0.4) * rng.random())
     to_x, to_y = lead.route.point_ahead(lead.spot, ahead)
     right, down = to_x - x, to_y - y
     scale = _SPEEDS[attempt % len(_SPEEDS)] / (math.sqrt(right * right + down * down) or 1.0)

@@ -1,21 +1,21 @@
 """Proof from the tiles alone that a level cannot be won."""
 
-from pimaze.autopilot.effort import SPOTS_BETWEEN_CLOCKS, Effort
+from pimaze.autopilot.budget import SPOTS_BETWEEN_CLOCKS, SearchBudget
 from pimaze.autopilot.floor import PINCHED_COST, Floor, Spot
 from pimaze.levels.level import BALLS, Cell, Level, Mode, Tile
 
 
-def obstacle(level: Level, effort: Effort, use_doors: bool = True) -> str | None:
+def obstacle(level: Level, budget: SearchBudget, use_doors: bool = True) -> str | None:
     """Why no play can win it, and the cure. None proves nothing."""
     floor = Floor(level, doors_open=False)
-    regions = _regions(level, floor, effort)
+    regions = _regions(level, floor, budget)
     fault = _fault(level, floor, regions)
     if fault is None or not use_doors or not level.has(Tile.DOOR):
         return fault
     reached = set().union(*regions.values())
     lost_keys = [key for key in level.cells(Tile.KEY) if floor.spot_of(key) not in reached]
     floor = Floor(level, doors_open=True)
-    if fault := _fault(level, floor, _regions(level, floor, effort)):
+    if fault := _fault(level, floor, _regions(level, floor, budget)):
         return fault
     if lost_keys:
         return (
@@ -48,23 +48,23 @@ def _end_tile(level: Level) -> Tile:
     return Tile.GOAL if level.mode is Mode.LABYRINTH else Tile.POCKET
 
 
-def _regions(level: Level, floor: Floor, effort: Effort) -> dict[Cell, set[Spot]]:
+def _regions(level: Level, floor: Floor, budget: SearchBudget) -> dict[Cell, set[Spot]]:
     """Where each ball can go. One that starts in another's region can go no further than that."""
     regions: dict[Cell, set[Spot]] = {}
     covered: set[Spot] = set()
     balls = level.cells(BALLS)
     for ball in balls:
         if (start := floor.spot_of(ball)) not in covered:
-            regions[ball] = _flood(floor, start, len(balls) == 1, effort)
+            regions[ball] = _flood(floor, start, len(balls) == 1, budget)
             covered |= regions[ball]
     return regions
 
 
-def _flood(floor: Floor, start: Spot, is_alone: bool, effort: Effort) -> set[Spot]:
+def _flood(floor: Floor, start: Spot, is_alone: bool, budget: SearchBudget) -> set[Spot]:
     region, frontier = {start}, [start]
     for visited, spot in enumerate(frontier, 1):
         if visited % SPOTS_BETWEEN_CLOCKS == 0:
-            effort.spend()
+            budget.spend()
         for offset, cost in floor.links(spot):
             if is_alone and cost == PINCHED_COST:
                 break

@@ -6,7 +6,7 @@ from array import array
 from collections.abc import Iterable
 from itertools import pairwise, permutations
 
-from pimaze.autopilot.effort import SPOTS_BETWEEN_CLOCKS, Effort
+from pimaze.autopilot.budget import SPOTS_BETWEEN_CLOCKS, SearchBudget
 from pimaze.autopilot.floor import Floor, Spot
 from pimaze.game.shapes import Point
 from pimaze.levels.level import BALLS, Cell, Level, Tile
@@ -14,10 +14,10 @@ from pimaze.levels.level import BALLS, Cell, Level, Tile
 MOST_KEYS_PERMUTED = 6
 
 
-class Route:
+class FlowField:
     """Dijkstra's search, backwards from the ends."""
 
-    def __init__(self, floor: Floor, ends: Iterable[Cell], effort: Effort) -> None:
+    def __init__(self, floor: Floor, ends: Iterable[Cell], budget: SearchBudget) -> None:
         self.floor = floor
         cost = self.cost = array("d", [math.inf]) * floor.size
         onward = self._onward = array("i", [0]) * floor.size
@@ -30,7 +30,7 @@ class Route:
             if so_far > cost[spot]:
                 continue
             if (settled := settled + 1) % SPOTS_BETWEEN_CLOCKS == 0:
-                effort.spend()
+                budget.spend()
             entrance = floor.portals.get(spot, spot)
             for offset, step in floor.links(entrance):
                 before = entrance + offset
@@ -60,25 +60,25 @@ class Route:
 class Atlas:
     """A level's routes with its doors open or shut, each found when it is first needed."""
 
-    def __init__(self, level: Level, doors_open: bool, effort: Effort) -> None:
+    def __init__(self, level: Level, doors_open: bool, budget: SearchBudget) -> None:
         self.floor = Floor(level, doors_open)
-        self._level, self._effort = level, effort
+        self._level, self._budget = level, budget
         self._goals, self._pockets = tuple(level.cells(Tile.GOAL)), level.cells(Tile.POCKET)
-        self._routes: dict[tuple[Cell, ...], Route] = {}
-        self._to_goal: Route | None = None
-        self._pockets_from: dict[Spot, list[tuple[Cell, Route]]] = {}
+        self._routes: dict[tuple[Cell, ...], FlowField] = {}
+        self._to_goal: FlowField | None = None
+        self._pockets_from: dict[Spot, list[tuple[Cell, FlowField]]] = {}
 
-    def to(self, *ends: Cell) -> Route:
+    def to(self, *ends: Cell) -> FlowField:
         if ends not in self._routes:
-            self._effort.spend()
-            self._routes[ends] = Route(self.floor, ends, self._effort)
+            self._budget.spend()
+            self._routes[ends] = FlowField(self.floor, ends, self._budget)
         return self._routes[ends]
 
-    def to_goal(self) -> Route:
+    def to_goal(self) -> FlowField:
         self._to_goal = self._to_goal or self.to(*self._goals)
         return self._to_goal
 
-    def pockets_from(self, spot: Spot) -> list[tuple[Cell, Route]]:
+    def pockets_from(self, spot: Spot) -> list[tuple[Cell, FlowField]]:
         """The nearest first."""
         if spot not in self._pockets_from:
             routes = ((pocket, self.to(pocket)) for pocket in self._pockets)

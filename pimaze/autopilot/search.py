@@ -6,8 +6,8 @@ from contextlib import suppress
 from itertools import count, product
 
 from pimaze.autopilot.beam import Beam, Win
-from pimaze.autopilot.effort import Effort, OutOfTime
-from pimaze.autopilot.guide import Guide
+from pimaze.autopilot.budget import OutOfTime, SearchBudget
+from pimaze.autopilot.heuristic import Heuristic
 from pimaze.autopilot.reach import obstacle
 from pimaze.autopilot.routes import Atlas
 from pimaze.autopilot.style import USUAL, styles
@@ -15,36 +15,36 @@ from pimaze.game.feel import TICKS_PER_SECOND
 from pimaze.game.game import Game
 from pimaze.levels.level import Level, Tile
 
-FIRST_WIDTH, WIDEST = 3, 192  # moments kept after each move
+FIRST_WIDTH, WIDEST = 3, 192  # nodes kept after each move
 POLISH_TICKS = 150_000  # played in all, after which any win will do: a second or so on a PC
 
 
-def search(game: Game, effort: Effort, polish: bool) -> Win | None:
+def search(game: Game, budget: SearchBudget, polish: bool) -> Win | None:
     """A win from where the game stands: the first found, or with `polish` the quickest."""
-    start, dice = game.snapshot(), random.Random(0)
+    start, rng = game.snapshot(), random.Random(0)
     best = None
     with suppress(OutOfTime):
-        guides = _guides(game.level, effort)
+        heuristics = _heuristics(game.level, budget)
         for round_ in count():
-            for first, guide in product(range(len(USUAL)), guides):
-                if best and (not polish or effort.ticks > POLISH_TICKS):
+            for first, heuristic in product(range(len(USUAL)), heuristics):
+                if best and (not polish or budget.ticks > POLISH_TICKS):
                     return best
                 game.restore(start)
-                beam = Beam(game, guide, styles(first, dice), effort, dice)
+                beam = Beam(game, heuristic, styles(first, rng), budget, rng)
                 beat = best.ticks if best else math.inf
                 width, retries = min(FIRST_WIDTH * 2**round_, WIDEST), 2 if best else 4 + round_
                 if win := beam.run(width, retries, beat):
-                    best, effort.best = win, win.ticks / TICKS_PER_SECOND
+                    best, budget.best = win, win.ticks / TICKS_PER_SECOND
     return best
 
 
-def _guides(level: Level, effort: Effort) -> list[Guide]:
+def _heuristics(level: Level, budget: SearchBudget) -> list[Heuristic]:
     """One that leaves the keys lying and one that fetches them, if each could win."""
-    shut = Atlas(level, False, effort)
+    shut = Atlas(level, False, budget)
     if not level.has(Tile.DOOR):
-        return [Guide(level, shut, shut, [])]
-    opened = Atlas(level, True, effort)
-    fetching = Guide(level, shut, opened, shut.key_order())
-    if obstacle(level, effort, use_doors=False):
+        return [Heuristic(level, shut, shut, [])]
+    opened = Atlas(level, True, budget)
+    fetching = Heuristic(level, shut, opened, shut.key_order())
+    if obstacle(level, budget, use_doors=False):
         return [fetching]
-    return [Guide(level, shut, opened, []), fetching]
+    return [Heuristic(level, shut, opened, []), fetching]

@@ -10,10 +10,12 @@ from pimaze.game import shapes
 from pimaze.game.feel import is_small, ticks
 from pimaze.game.game import Game
 from pimaze.levels.level import PORTALS, Cell, Level, Mode, Tile
+from pimaze.levels.tiles import Trait, tiles_with
 
 BUMPER_FLASH_TICKS = ticks(0.15)
 SPILL_WARNING = 0.75  # of the tilt that a pocket holds
-_SOLID = Tile.WALL + Tile.SLASH + Tile.BACKSLASH
+_SOLID = tiles_with(Trait.WALL)
+_BARE = tiles_with(Trait.BARE)
 _PAINTS: dict[str, Paint] = {
     **dict.fromkeys(_SOLID, Paint.WALL),
     Tile.TRAP: Paint.TRAP,
@@ -59,8 +61,7 @@ class Backdrop:
         if is_small(self._level):
             return [pocket]
         around = [(pocket[0] + right, pocket[1] + down) for right, down in shapes.BESIDE]
-        plain = Tile.FLOOR + Tile.START + Tile.HEAVY + Tile.STICKY
-        return [cell for cell in around if self._level.at(*cell) in plain] or [pocket]
+        return [cell for cell in around if self._level.at(*cell) in _BARE] or [pocket]
 
     def _paint_still_tiles(self) -> None:
         level, margin = self._level, self._margin

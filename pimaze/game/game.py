@@ -7,16 +7,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 import physics
+from pimaze.events import Event, Kind
 from pimaze.game import shapes
 from pimaze.game.feel import DRAG, STICKY_DRAG, TICKS_PER_SECOND, Difficulty, feel_of
-from pimaze.game.seats import SETTLE_TICKS, WIN_TICKS, Seats, next_seats
+from pimaze.game.hits import hit_events
+from pimaze.game.playfield import build_playfield
+from pimaze.game.seats import SETTLE_TICKS, WIN_TICKS, Seats, next_seats, seat_events
 from pimaze.game.steering import Steering
-from pimaze.game.table import build_table
-from pimaze.levels.level import PORTALS, Cell, Level, Mode, Tile
+from pimaze.levels.level import Cell, Level, Mode, Tile
+from pimaze.levels.tiles import Trait, tiles_with
 
 Points: TypeAlias = NDArray[np.float64]  # (balls, 2): x and y in LEDs
 
-_ACTIVE_TILES = Tile.GOAL + Tile.TRAP + Tile.KEY + Tile.STICKY + PORTALS
+_ACTIVE_TILES = tiles_with(Trait.ACTS)
 
 
 class Outcome(StrEnum):
@@ -50,8 +53,8 @@ class Game:
         self.difficulty = difficulty
         self.feel = feel_of(level, difficulty)
         self._steering = Steering(self.feel)
-        self._table = build_table(level, self.feel, solver)
-        self._world = self._table.world
+        self._playfield = build_playfield(level, self.feel, solver)
+        self._world = self._playfield.world
         self._portals = level.portals()
         self._pockets = set(level.cells(Tile.POCKET))
         self._has_active_tiles = level.has(_ACTIVE_TILES)
@@ -66,6 +69,8 @@ class Game:
         self.bumped: dict[shapes.Bumper, int] = {}  # the tick of each one's last hit
         self.last_fall: Cell | None = None  # the goal or trap that last took a ball
         self._seats: Seats = {}
+        self._seats_before = self._seats  # a tick ago
+        self._events: list[Event] | None = None  # of the last step; None if it played no tick
 
     @property
     def seconds(self) -> float:
@@ -89,20 +94,38 @@ class Game:
         settled_by = self.ticks - SETTLE_TICKS
         return {cell: ball for cell, (ball, came) in self._seats.items() if came <= settled_by}
 
+    @property
+    def events(self) -> list[Event]:
+        """What happened in the last step. There are none after `restore`, so a rewind is silent.
+
+        Hits and seats are worked out only here, so a search that never asks pays nothing for them.
+        """
+        if self._events is None:
+            return []
+        events = hit_events(self._playfield, self.ticks)
+        if self._pockets:
+            events += seat_events(self._seats_before, self._seats, self.ticks)
+        return events + self._events
+
     def step(self, ax: float, ay: float) -> None:
         """One tick, from the accelerometer in g: +X is the panel's right, +Y its top."""
         if self.outcome is not Outcome.PLAYING:
+            self._events = None
             return
+        self._events, self._seats_before = [], self._seats
         self._world.gravity = self._steering.pull(ax, ay)
         self._world.step()
         self.ticks += 1
         self.previous, self.positions = self.positions, self._world.positions.copy()
-        if self._table.bumpers:
+        if self._playfield.bumpers:
             self._note_bumps()
         if self._has_active_tiles:
             self._cross_tiles()
         if self._pockets and self.outcome is Outcome.PLAYING:
             self._seat_balls()
+        if self.outcome is not Outcome.PLAYING:
+            at = shapes.centre(self.last_fall) if self.last_fall else None
+            self._events.append(Event(Kind(self.outcome.value), at, self.seconds))
 
     def snapshot(self) -> Snapshot:
         return Snapshot(
@@ -125,11 +148,18 @@ class Game:
         self.previous = self.positions = snapshot.positions
         self.rolling, self.keys, self._seats = snapshot.rolling, snapshot.keys, snapshot.seats
         self.bumped, self.last_fall = snapshot.bumped, snapshot.last_fall
+        self._events = None
+
+    def _report(self, kind: Kind, at: shapes.Point, value: float = 0.0) -> None:
+        if self._events is not None:
+            self._events.append(Event(kind, at, value))
 
     def _note_bumps(self) -> None:
         for hit in self._world.hits:
             if hit.kind == "bumper":
-                self.bumped = self.bumped | {self._table.bumpers[hit.other]: self.ticks}
+                bumper = self._playfield.bumpers[hit.other]
+                self.bumped = self.bumped | {bumper: self.ticks}
+                self._report(Kind.BUMP, bumper.centre, hit.speed)
 
     def _cross_tiles(self) -> None:
         starts, ends = self.previous.tolist(), self.positions.tolist()
@@ -146,15 +176,19 @@ class Game:
         if self._has_sticky_floor:
             self._world.set_drag(ball, STICKY_DRAG if tile == Tile.STICKY else DRAG)
         if tile == Tile.TRAP and self.level.mode is Mode.SANDBOX:
-            self._jump(ball, self._table.starts[ball])
+            self._report(Kind.FALL, shapes.centre(cell))
+            self._jump(ball, self._playfield.starts[ball])
         elif tile == Tile.TRAP:
+            self._report(Kind.FALL, shapes.centre(cell))
             self._fall(ball, cell)
             self.outcome = Outcome.LOST
         elif tile == Tile.GOAL and self.level.mode is Mode.LABYRINTH:
+            self._report(Kind.GOAL, shapes.centre(cell))
             self._fall(ball, cell)
             if not self.rolling and self.outcome is Outcome.PLAYING:
                 self.outcome = Outcome.WON
         elif cell in self._portals:
+            self._report(Kind.PORTAL, shapes.centre(self._portals[cell]))
             self._jump(ball, self._portals[cell], *self.velocities[ball].tolist())
         else:
             if cell in self.keys:
@@ -164,8 +198,10 @@ class Game:
 
     def _collect(self, key: Cell) -> None:
         self.keys -= {key}
-        if not self.keys:
-            for wall in self._table.door_walls:
+        self._report(Kind.KEY, shapes.centre(key))
+        if not self.keys and self._playfield.door_walls:
+            self._report(Kind.DOOR, shapes.centre(self.level.cells(Tile.DOOR)[0]))
+            for wall in self._playfield.door_walls:
                 self._world.remove_wall(wall)
 
     def _jump(self, ball: int, cell: Cell, vx: float = 0.0, vy: float = 0.0) -> None:

@@ -5,6 +5,7 @@ import math
 from pimaze.game.feel import Difficulty, feel_of
 from pimaze.game.shapes import BESIDE
 from pimaze.levels.level import BALLS, Cell, Level, Tile
+from pimaze.levels.tiles import Trait, tiles_with
 
 # Times par. The autopilot that sets par goes flat out; a model of a brisk player who sees the
 # panel 0.2 s late takes about 2 to 2.7 times as long, and of a careful one 3 to 5 times.
@@ -13,7 +14,7 @@ THREE_STARS, TWO_STARS = 2.5, 5.0
 # The autopilot's pace at normal difficulty, to within a factor of two on most levels.
 _SECONDS_A_STEP, _SECONDS_A_BALL = 0.12, 0.6
 _MOST_SEARCHED = 64 * 64  # tiles: a Pi Zero must not stall on a vast level
-_IN_THE_WAY = Tile.WALL + Tile.TRAP + Tile.BUMPER
+_IN_THE_WAY = tiles_with(Trait.BLOCKS)
 
 
 def stars(seconds: float, level: Level, difficulty: Difficulty) -> int:

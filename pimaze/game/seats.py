@@ -2,7 +2,9 @@
 
 from typing import TypeAlias
 
+from pimaze.events import Event, Kind
 from pimaze.game.feel import ticks
+from pimaze.game.shapes import centre
 from pimaze.levels.level import Cell
 
 NEAR_CENTRE = 0.5  # LEDs; about where a pocket's slope is steepest
@@ -26,3 +28,14 @@ def next_seats(seats: Seats, pockets: set[Cell], points: list[list[float]], tick
                 elif cell not in taken:
                     taken[cell] = ball, tick
     return taken
+
+
+def seat_events(before: Seats, now: Seats, tick: int) -> list[Event]:
+    """The settled balls that left their pockets in this tick, and those that settled in it."""
+    events = [
+        Event(Kind.SPILT, centre(cell))
+        for cell, seat in before.items()
+        if now.get(cell) != seat and seat[1] < tick - SETTLE_TICKS
+    ]
+    settled = (cell for cell, (_, came) in now.items() if came == tick - SETTLE_TICKS)
+    return events + [Event(Kind.SEATED, centre(cell)) for cell in settled]

@@ -20,6 +20,10 @@ class Bumper(NamedTuple):
     row: int
     side: int  # tiles
 
+    @property
+    def centre(self) -> Point:
+        return self.column + self.side / 2, self.row + self.side / 2
+
 
 def tile_codes(level: Level) -> NDArray[np.uint8]:
     """The tiles' character codes, by row and column."""

@@ -5,30 +5,15 @@ from enum import StrEnum
 from functools import cached_property
 from typing import TypeAlias
 
+from pimaze.levels.tiles import BALLS, PORTALS, Tile
+
+__all__ = ["BALLS", "MAX_BALLS", "MAX_SIDE", "PORTALS", "Cell", "Level", "Mode", "Tile"]
+
 Cell: TypeAlias = tuple[int, int]  # column, row; its centre is at (column + 0.5, row + 0.5)
 
 MAX_SIDE = 512  # tiles
 MAX_BALLS = 4096
-
-
-class Tile(StrEnum):
-    WALL = "#"
-    FLOOR = "."
-    START = "S"
-    HEAVY = "H"  # a heavy ball's start
-    GOAL = "G"
-    TRAP = "X"
-    POCKET = "U"
-    BUMPER = "*"
-    SLASH = "/"  # a thin wall from the tile's bottom left to its top right
-    BACKSLASH = "\\"
-    KEY = "K"
-    DOOR = "D"  # a wall until every key has been collected
-    STICKY = "~"
-
-
-BALLS = Tile.START + Tile.HEAVY
-PORTALS = "1234"  # each digit stands twice: a ball that rolls onto one leaves from the other
+_OBVIOUS = Tile.WALL + Tile.FLOOR + Tile.START
 
 
 class Mode(StrEnum):
@@ -40,7 +25,7 @@ class Mode(StrEnum):
 @dataclass(frozen=True)
 class Level:
     name: str
-    rows: tuple[str, ...]  # equally long, of Tile characters and PORTALS digits
+    rows: tuple[str, ...]  # equally long, of Tile characters
     par: float | None = None  # s, the autopilot's time at normal difficulty
 
     @property
@@ -67,6 +52,11 @@ class Level:
 
     def has(self, tiles: str) -> bool:
         return any(tile in row for row in self.rows for tile in tiles)
+
+    def legend(self) -> list[Tile]:
+        """The tiles that a player should be told about in this level, one for each label."""
+        special = [tile for tile in Tile if tile not in _OBVIOUS and self.has(tile)]
+        return list({tile.label: tile for tile in reversed(special)}.values())[::-1]
 
     def at(self, column: int, row: int) -> str:
         """The tile there; beyond the edge, a wall."""

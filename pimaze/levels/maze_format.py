@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pimaze.errors import InputError, did_you_mean
 from pimaze.files.text import plain_spaces, printable, quoted, without_tabs
-from pimaze.levels.level import MAX_SIDE, PORTALS, Level, Tile
+from pimaze.levels.level import MAX_SIDE, Level, Tile
 from pimaze.levels.validation import TOO_HIGH, TOO_WIDE, LevelFault, validate
 
 FORMAT = 1  # a file without a `format` key is format 1
@@ -17,7 +17,7 @@ MAX_NAME = 80  # characters
 MAX_LINES = 8 * MAX_SIDE  # room for a header and for blank lines
 
 _KEYS = ("name", "par", "format")
-_TILES = "".join(Tile) + PORTALS
+_TILES = "".join(Tile)
 _CANONICAL = str.maketrans(_TILES.lower() + " ", _TILES + Tile.FLOOR)
 _NOT_A_TILE = re.compile(f"[^{re.escape(_TILES)}]")
 _RULE = re.compile(r"^[ \t]*-{3,}[ \t]*$", re.MULTILINE)

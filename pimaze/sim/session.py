@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 
 from hardware.clock import Clock
 from pimaze.app.caption import Awaits
+from pimaze.autopilot.budget import SearchReport
 from pimaze.autopilot.check import Check, check_level
-from pimaze.autopilot.effort import Progress
 from pimaze.commands import Command
 from pimaze.events import Event
 from pimaze.files.text import printable
@@ -74,7 +74,7 @@ class Session:
     def search(self, game: Game, time_limit: float) -> Check:
         """The autopilot's search, with the view kept alive."""
 
-        def keep_alive(progress: Progress) -> None:
+        def keep_alive(progress: SearchReport) -> None:
             self.poll()
             self._draw((f"The autopilot is looking for a way: {progress.seconds:.0f} s", False))
 

@@ -3,8 +3,8 @@ import random
 
 import pytest
 
+from pimaze.autopilot.budget import SearchBudget
 from pimaze.autopilot.check import Verdict, check_level
-from pimaze.autopilot.effort import Effort
 from pimaze.autopilot.reach import obstacle
 from pimaze.game.feel import Difficulty
 from pimaze.game.game import Game, Outcome
@@ -52,13 +52,13 @@ def test_no_ball_ever_gets_where_it_is_said_not_to_reach():
     """Rough play on random levels; then each tile that a ball was on is made the goal."""
     proofs = visits = 0
     for seed in range(60):
-        dice = random.Random(seed)
-        tiles = dice.choices("./\\#*X", (16, 3, 3, 2, 1, 0.5), k=27) + list("S11")
-        dice.shuffle(tiles)
-        visited = _rough_play(Game(_grid(tiles), Difficulty.EXPERT), dice)
+        rng = random.Random(seed)
+        tiles = rng.choices("./\\#*X", (16, 3, 3, 2, 1, 0.5), k=27) + list("S11")
+        rng.shuffle(tiles)
+        visited = _rough_play(Game(_grid(tiles), Difficulty.EXPERT), rng)
         for place in (place for place, tile in enumerate(tiles) if tile == "."):
             with_goal = _grid([*tiles[:place], "G", *tiles[place + 1 :]])
-            reason = obstacle(with_goal, Effort(TickingClock(), math.inf, None))
+            reason = obstacle(with_goal, SearchBudget(TickingClock(), math.inf, None))
             assert not (reason and place in visited), with_goal.rows
             proofs, visits = proofs + bool(reason), visits + (place in visited)
     assert min(proofs, visits) > 100
@@ -69,10 +69,10 @@ def _grid(tiles):
     return level(*("".join(tiles[at : at + 6]) for at in range(0, 30, 6)), "######", "G#####")
 
 
-def _rough_play(game, dice):
+def _rough_play(game, rng):
     visited = set()
     for _ in range(40):
-        angle, before = dice.uniform(0, math.tau), game.snapshot()
+        angle, before = rng.uniform(0, math.tau), game.snapshot()
         for _ in range(40):
             game.step(math.cos(angle), math.sin(angle))
             x, y = game.positions[0].tolist()

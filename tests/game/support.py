@@ -1,5 +1,5 @@
 from hardware.sensor.motion import gravity
-from pimaze.game.feel import ticks
+from pimaze.game.feel import TICK, ticks
 
 
 def roll(game, right, down, seconds):
@@ -15,3 +15,8 @@ def throw(game, x, y, vx, vy, ball=0):
     game._world.move_ball(ball, x, y, vx, vy)
     game.positions = game._world.positions.copy()
     return game
+
+
+def heard(game, right, down, seconds):
+    """The events of holding a tilt."""
+    return [event for _ in range(ticks(seconds)) for event in roll(game, right, down, TICK).events]

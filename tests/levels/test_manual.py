@@ -2,7 +2,7 @@
 
 import re
 
-from pimaze.levels.level import PORTALS, Tile
+from pimaze.levels.level import Tile
 from tests.support import ROOT, pimaze
 
 MANUAL = (ROOT / "docs" / "levels.md").read_text(encoding="utf-8")
@@ -16,4 +16,4 @@ def test_its_example_can_be_won(tmp_path):
 def test_it_lists_every_tile():
     table = re.search(r"\| Tile \|.*?\n\n", MANUAL, re.DOTALL)[0]
     first_cells = "".join(row.split("|")[1] for row in table.strip().splitlines())
-    assert sorted(re.findall("`(.)`", first_cells)) == sorted([*Tile, *PORTALS])
+    assert sorted(re.findall("`(.)`", first_cells)) == sorted(Tile)

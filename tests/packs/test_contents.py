@@ -55,7 +55,7 @@ def test_the_classic_is_the_classic():
     assert len(classic.cells(BALLS)) == len(classic.cells(Tile.POCKET)) == 20
 
 
-@pytest.mark.parametrize("tile", [*Tile, PORTALS[0]])
+@pytest.mark.parametrize("tile", [tile for tile in Tile if tile not in PORTALS[1:]])
 def test_every_element_is_used(tile):
     assert any(entry.level.has(tile) for entry in CAMPAIGNS)
 

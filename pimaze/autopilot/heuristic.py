@@ -1,4 +1,4 @@
-"""Judges a moment of a game: how far from a win, and which ball to steer where."""
+"""Judges a state of a game: how far from a win, and which ball to steer where."""
 
 import heapq
 import math
@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pimaze.autopilot.floor import Spot
 from pimaze.autopilot.plan import MOST_DEGREES
-from pimaze.autopilot.routes import Atlas, Route
+from pimaze.autopilot.routes import Atlas, FlowField
 from pimaze.autopilot.style import Style
 from pimaze.game.feel import pull_at
 from pimaze.game.game import Game, Snapshot
@@ -28,29 +28,29 @@ class Lead(NamedTuple):
     cost: float
     ball: int
     spot: Spot
-    route: Route
+    route: FlowField
 
 
-class View(NamedTuple):
+class Evaluation(NamedTuple):
     cost: float  # infinite if the game can no longer be won
     tasks: int  # keys to fetch, and balls to sink or seat
     left: float  # a cost that is the same in every style
-    place: Hashable  # moments with the same place differ only in detail
+    place: Hashable  # nodes with the same place differ only in detail
     leads: list[Lead]  # the one in focus first, then the nearest to its end
     gentle: bool  # a steep tilt would spill a ball
 
 
-class Guide:
+class Heuristic:
     def __init__(self, level: Level, shut: Atlas, opened: Atlas, keys: list[Cell]) -> None:
         """`keys` are fetched first, in that order."""
         self._level, self._shut, self._opened, self._keys = level, shut, opened, keys
         self._has_traps = level.has(Tile.TRAP)
 
-    def view(self, game: Game, moment: Snapshot, style: Style) -> View:
+    def evaluate(self, game: Game, snapshot: Snapshot, style: Style) -> Evaluation:
         points, velocities = game.positions.tolist(), game.velocities.tolist()
-        atlas = self._shut if moment.keys else self._opened
-        spots = {ball: atlas.floor.spot_at(*points[ball]) for ball in moment.rolling}
-        keys = [key for key in self._keys if key in moment.keys]
+        atlas = self._shut if snapshot.keys else self._opened
+        spots = {ball: atlas.floor.spot_at(*points[ball]) for ball in snapshot.rolling}
+        keys = [key for key in self._keys if key in snapshot.keys]
         seated: dict[Cell, int] = {}
         if keys:
             routes = self._to_key(keys, spots, len(points))
@@ -59,9 +59,9 @@ class Guide:
             routes = dict.fromkeys(spots, atlas.to_goal())
             cost = TASK_COST * len(routes)
         else:
-            seated = _seated(moment, velocities)
+            seated = _seated(snapshot, velocities)
             routes = (_match if style.matched else _to_nearest)(atlas, spots, seated)
-            cost = style.seat * len(routes) + (0 if routes else _wait(moment))
+            cost = style.seat * len(routes) + (0 if routes else _wait(snapshot))
 
         leads = sorted(
             Lead(
@@ -89,9 +89,11 @@ class Guide:
         if len(spots) - len(seated) <= MOST_BALLS_IN_PLACE:
             watched = list(spots.values())
         left = TASK_COST * tasks + min((lead.route.cost[lead.spot] for lead in leads), default=0)
-        return View(cost, tasks, left, (tasks, frozenset(seated), *watched), leads, bool(seated))
+        return Evaluation(
+            cost, tasks, left, (tasks, frozenset(seated), *watched), leads, bool(seated)
+        )
 
-    def _to_key(self, keys: list[Cell], spots: dict[int, Spot], balls: int) -> dict[int, Route]:
+    def _to_key(self, keys: list[Cell], spots: dict[int, Spot], balls: int) -> dict[int, FlowField]:
         """No routes if the only ball that could fetch one of them has gone."""
         for key in keys if len(spots) < balls else ():
             if all(self._shut.to(key).cost[spot] == math.inf for spot in spots.values()):
@@ -114,7 +116,7 @@ class Guide:
 
 
 def _way(
-    route: Route, spot: Spot, point: list[float], velocity: list[float], style: Style
+    route: FlowField, spot: Spot, point: list[float], velocity: list[float], style: Style
 ) -> float:
     to_x, to_y, rest = route.leg(spot)
     right, down = to_x - point[0], to_y - point[1]
@@ -127,15 +129,17 @@ def _in_focus(leads: list[Lead], ball: float) -> int:
     return min(range(len(leads)), key=lambda index: abs(leads[index].ball + 0.5 - ball))
 
 
-def _seated(moment: Snapshot, velocities: list[list[float]]) -> dict[Cell, int]:
+def _seated(snapshot: Snapshot, velocities: list[list[float]]) -> dict[Cell, int]:
     return {
         pocket: ball
-        for pocket, (ball, _) in moment.seats.items()
+        for pocket, (ball, _) in snapshot.seats.items()
         if abs(velocities[ball][0]) + abs(velocities[ball][1]) < CATCH_SPEED
     }
 
 
-def _to_nearest(atlas: Atlas, spots: dict[int, Spot], seated: dict[Cell, int]) -> dict[int, Route]:
+def _to_nearest(
+    atlas: Atlas, spots: dict[int, Spot], seated: dict[Cell, int]
+) -> dict[int, FlowField]:
     """Each loose ball's route to the nearest empty pocket."""
     settled = set(seated.values())
     return {
@@ -145,13 +149,13 @@ def _to_nearest(atlas: Atlas, spots: dict[int, Spot], seated: dict[Cell, int]) -
     }
 
 
-def _match(atlas: Atlas, spots: dict[int, Spot], seated: dict[Cell, int]) -> dict[int, Route]:
+def _match(atlas: Atlas, spots: dict[int, Spot], seated: dict[Cell, int]) -> dict[int, FlowField]:
     """An empty pocket for each loose ball, the closest pair first.
 
     Were two to head for one pocket, seating the first would lengthen the other's way.
     """
     settled, taken = set(seated.values()), set(seated)
-    routes: dict[int, Route] = {}
+    routes: dict[int, FlowField] = {}
     bids = [(0.0, ball, 0) for ball in spots if ball not in settled]
     while bids:
         bid, ball, rank = heapq.heappop(bids)
@@ -170,6 +174,6 @@ def _match(atlas: Atlas, spots: dict[int, Spot], seated: dict[Cell, int]) -> dic
     return routes
 
 
-def _wait(moment: Snapshot) -> float:
+def _wait(snapshot: Snapshot) -> float:
     """The share of the final stillness that is yet to pass."""
-    return 1 - (moment.ticks - max(came for _, came in moment.seats.values())) / WIN_TICKS
+    return 1 - (snapshot.ticks - max(came for _, came in snapshot.seats.values())) / WIN_TICKS

@@ -10,7 +10,7 @@ REPORT_SECONDS = 0.1
 SPOTS_BETWEEN_CLOCKS = 2048  # of a walk over the floor
 
 
-class Progress(NamedTuple):
+class SearchReport(NamedTuple):
     seconds: float  # of search so far
     done: float  # 0 to 1: how near the best try came to a win
     best: float | None  # s, the quickest win so far
@@ -20,9 +20,9 @@ class OutOfTime(Exception):
     pass
 
 
-class Effort:
+class SearchBudget:
     def __init__(
-        self, clock: Clock, time_limit: float, report: Callable[[Progress], None] | None
+        self, clock: Clock, time_limit: float, report: Callable[[SearchReport], None] | None
     ) -> None:
         self.ticks = 0
         self.done = 0.0
@@ -40,4 +40,4 @@ class Effort:
             raise OutOfTime
         if self._report and seconds >= self._next_report:
             self._next_report = seconds + REPORT_SECONDS
-            self._report(Progress(seconds, self.done, self.best))
+            self._report(SearchReport(seconds, self.done, self.best))

@@ -1,5 +1,6 @@
 """A level built as a physics world."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from physics import World
@@ -16,31 +17,29 @@ from pimaze.game.feel import (
 from pimaze.levels.level import BALLS, Cell, Level, Tile
 
 
-class Table(NamedTuple):
+class Playfield(NamedTuple):
     world: World
     starts: list[Cell]  # by ball
+    walls: dict[int, shapes.Segment]  # by the world's number for it
     door_walls: list[int]
     bumpers: dict[int, shapes.Bumper]  # by the world's number for it
 
 
-def build_table(level: Level, feel: Feel, solver: str) -> Table:
+def build_playfield(level: Level, feel: Feel, solver: str) -> Playfield:
     world = World(TICK, feel.friction, feel.ball_restitution, solver, drag=DRAG)
 
-    walls = shapes.outline(level, Tile.WALL)
-    for segment in (*walls, *shapes.diagonals(level)):
-        world.add_wall(*segment, restitution=WALL_RESTITUTION)
+    def add_walls(segments: Iterable[shapes.Segment]) -> dict[int, shapes.Segment]:
+        return {world.add_wall(*each, restitution=WALL_RESTITUTION): each for each in segments}
+
+    outline = shapes.outline(level, Tile.WALL)
+    walls = add_walls((*outline, *shapes.diagonals(level)))
     # Shut doors are outlined together with the walls beside them, so that they make no seam.
     shut = set(shapes.outline(level, Tile.WALL + Tile.DOOR)) if level.has(Tile.DOOR) else set()
-    door_walls = [
-        world.add_wall(*segment, restitution=WALL_RESTITUTION)
-        for segment in sorted(shut.difference(walls))
-    ]
+    doors = add_walls(sorted(shut.difference(outline)))
 
     bumpers = {}
     for bumper in shapes.bumpers(level):
-        radius = bumper.side / 2
-        x, y = bumper.column + radius, bumper.row + radius
-        bumpers[world.add_bumper(x, y, radius, feel.bumper_kick)] = bumper
+        bumpers[world.add_bumper(*bumper.centre, bumper.side / 2, feel.bumper_kick)] = bumper
 
     hold = feel.pocket_hold * feel.gain
     for cell in level.cells(Tile.POCKET):
@@ -50,4 +49,4 @@ def build_table(level: Level, feel: Feel, solver: str) -> Table:
     for cell in starts:
         mass = HEAVY_MASS if level.at(*cell) == Tile.HEAVY else 1.0
         world.add_ball(*shapes.centre(cell), BALL_RADIUS, mass=mass)
-    return Table(world, starts, door_walls, bumpers)
+    return Playfield(world, starts, walls | doors, list(doors), bumpers)

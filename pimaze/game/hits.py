@@ -1,0 +1,37 @@
+"""The solver's hits as events."""
+
+from pimaze.events import Event, Kind
+from pimaze.game.playfield import Playfield
+from pimaze.game.shapes import Point, Segment
+
+MOST_HITS = 3  # in one tick; only the hardest are reported
+HEAP_FROM = 32  # balls
+HEAP_EVERY_TICKS = 4  # a heap has hundreds of hits in a tick, and a sample of them sounds the same
+
+
+def hit_events(playfield: Playfield, tick: int) -> list[Event]:
+    """The hardest hits of the last step, each at its point of contact."""
+    world = playfield.world
+    if len(playfield.starts) >= HEAP_FROM and tick % HEAP_EVERY_TICKS:
+        return []
+    hits = world.hits
+    if len(hits) > MOST_HITS:
+        hits = sorted(hits, key=lambda hit: -hit.speed)[:MOST_HITS]
+    events = []
+    for ball, kind, other, speed in hits:
+        x, y = world.positions[ball].tolist()
+        if kind == "wall":
+            wall = playfield.walls.get(other)
+            events.append(Event(Kind.HIT, _nearest_point(wall, x, y) if wall else (x, y), speed))
+        elif kind == "ball":
+            other_x, other_y = world.positions[other].tolist()
+            events.append(Event(Kind.CLACK, ((x + other_x) / 2, (y + other_y) / 2), speed))
+    return events
+
+
+def _nearest_point(wall: Segment, x: float, y: float) -> Point:
+    x1, y1, x2, y2 = wall
+    across, down = x2 - x1, y2 - y1
+    share = ((x - x1) * across + (y - y1) * down) / (across * across + down * down)
+    share = min(max(share, 0.0), 1.0)
+    return x1 + share * across, y1 + share * down
