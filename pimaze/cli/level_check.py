@@ -9,7 +9,8 @@ from pimaze.errors import Exit
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("level", metavar="L", help="a shipped level's name, or a file")
+    parser.add_argument("level", metavar="L", help="a level's name, or a file")
+    options.add_state_dir(parser)
     add_time_limit(parser)
     options.add_json(parser)
 
@@ -28,7 +29,7 @@ def run(arguments: argparse.Namespace) -> int:
     from pimaze.autopilot.meter import check_aloud
     from pimaze.levels.library import load_level
 
-    level = load_level(arguments.level)
+    level = load_level(arguments.level, options.own_folder(arguments))
     check = check_aloud(level, arguments.time_limit)
     if arguments.json:
         report = {

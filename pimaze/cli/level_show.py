@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from pimaze.cli import options
 from pimaze.errors import Exit, InputError
 
 if TYPE_CHECKING:
@@ -19,14 +20,15 @@ LARGE_PICTURE = 2048  # pixels a side, which the largest levels are shrunk to
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("level", metavar="L", help="a shipped level's name, or a file")
+    parser.add_argument("level", metavar="L", help="a level's name, or a file")
+    options.add_state_dir(parser)
     parser.add_argument("--png", type=Path, metavar="FILE", help="save a picture instead")
 
 
 def run(arguments: argparse.Namespace) -> int:
     from pimaze.levels.library import load_level
 
-    level = load_level(arguments.level)
+    level = load_level(arguments.level, options.own_folder(arguments))
     if arguments.png:
         _save(level, arguments.png, arguments.level)
         return Exit.OK

@@ -20,10 +20,11 @@ from pimaze.files.text import printable
 COMMANDS = {
     "run": "play on the toy's own sensor and LEDs",
     "sim": "play on a PC: in a window, in the terminal, or headless",
-    "level list": "list the shipped levels",
+    "level list": "list the shipped levels, or your own",
     "level show": "draw a level in the terminal or to a PNG",
     "level check": "prove that a level can be won, and find its par",
     "level add": "check a level and put it in the toy's own pack",
+    "level remove": "take one of your own levels out of play",
     "level import": "print a maze from a text file or an image as a level",
     "level generate": "print a seeded maze",
     "scores": "show the best times and stars",

@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 from pimaze.errors import InputError
+from pimaze.files import paths
 
 
 def add_config(parser: argparse.ArgumentParser) -> None:
@@ -17,6 +18,11 @@ def add_state_dir(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--state-dir", type=Path, metavar="DIR", help="where scores and own levels are kept"
     )
+
+
+def own_folder(arguments: argparse.Namespace) -> Path:
+    """Where the user's own levels are, for a command that has --state-dir."""
+    return paths.own_levels(paths.device_state(arguments.state_dir))
 
 
 def add_app(parser: argparse.ArgumentParser) -> None:

@@ -26,5 +26,6 @@ def run(arguments: argparse.Namespace) -> int:
             from pimaze.runtime.maker import load_app
 
             return run_app(load_app(arguments.app), config, state_dir, stop)
-        level = load_level(arguments.level) if arguments.level is not None else None
+        own = options.own_folder(arguments)
+        level = load_level(arguments.level, own) if arguments.level is not None else None
         return run_toy(config, state_dir, level, stop)

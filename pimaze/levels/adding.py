@@ -1,4 +1,7 @@
-"""Putting a level in the user's own folder, without ever losing one that is there."""
+"""Changing the user's own folder of levels, without ever losing one that is there.
+
+Each function raises OSError if the folder cannot be written.
+"""
 
 import os
 from dataclasses import replace
@@ -9,7 +12,7 @@ from typing import NamedTuple
 from pimaze.files.atomic import write_atomically
 from pimaze.levels.level import Level
 from pimaze.levels.library import OwnLevels, slug
-from pimaze.levels.maze_format import MAX_NAME, SUFFIX, format_maze
+from pimaze.levels.maze_format import MAX_NAME, SUFFIX, format_maze, level_name
 
 
 class Added(NamedTuple):
@@ -19,22 +22,56 @@ class Added(NamedTuple):
 
 
 def add_level(level: Level, own: OwnLevels, replacing: bool = False) -> Added:
-    """Raises OSError. The toy finds its place in a pack by name, so no two levels share one."""
+    """Stores it in a new file or, if `replacing`, in that of the level of the same name."""
     own.refresh()
     by_name = {other.name.casefold(): path for path, other in own.by_path().items()}
     if replacing and (path := by_name.get(level.name.casefold())):
-        backup = _free_path(own.folder, path.stem, f"{SUFFIX}~")
-        write_atomically(backup, path.read_bytes())
-        write_atomically(path, format_maze(level).encode())
-        return Added(level, path, backup)
-
-    name, numbers = level.name, count(2)
-    while level.name.casefold() in by_name:
-        number = f" {next(numbers)}"
-        level = replace(level, name=name[: MAX_NAME - len(number)].rstrip() + number)
+        return replace_level(path, level, own)
+    level = replace(level, name=_free_name(level.name, own))
     path = _free_path(own.folder, slug(level.name) or "level", SUFFIX)
+    return Added(_write(path, level, own), path)
+
+
+def replace_level(path: Path, level: Level, own: OwnLevels) -> Added:
+    """Stores it in that file, whose old content is kept as a backup."""
+    backup = _back_up(path)
+    own.refresh()
+    level = replace(level, name=_free_name(level.name, own, path))
+    return Added(_write(path, level, own), path, backup)
+
+
+def rename_level(path: Path, name: str, own: OwnLevels) -> Added:
+    """The file keeps its own name, and so the level keeps its place in the pack."""
+    return replace_level(path, replace(own.by_path()[path], name=level_name(name)), own)
+
+
+def remove_level(path: Path, own: OwnLevels) -> Path:
+    """Takes it out of play. Returns the backup, which can be added again."""
+    backup = _back_up(path)
+    path.unlink()
+    own.refresh()
+    return backup
+
+
+def _write(path: Path, level: Level, own: OwnLevels) -> Level:
     write_atomically(path, format_maze(level).encode())
-    return Added(level, path)
+    own.refresh()
+    return replace(level, file=path.name)
+
+
+def _back_up(path: Path) -> Path:
+    backup = _free_path(path.parent, path.stem, f"{SUFFIX}~")
+    write_atomically(backup, path.read_bytes())
+    return backup
+
+
+def _free_name(wanted: str, own: OwnLevels, replaced: Path | None = None) -> str:
+    taken = {level.name.casefold() for path, level in own.by_path().items() if path != replaced}
+    name, numbers = wanted, count(2)
+    while name.casefold() in taken:
+        number = f" {next(numbers)}"
+        name = wanted[: MAX_NAME - len(number)].rstrip() + number
+    return name
 
 
 def _free_path(folder: Path, stem: str, suffix: str) -> Path:

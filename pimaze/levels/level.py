@@ -1,6 +1,6 @@
 """A level: a grid of tiles, one per LED."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 from typing import TypeAlias
@@ -27,6 +27,12 @@ class Level:
     name: str
     rows: tuple[str, ...]  # equally long, of Tile characters
     par: float | None = None  # s, the autopilot's time at normal difficulty
+    file: str = field(default="", compare=False)  # its name in the folder of own levels, if any
+
+    @property
+    def identity(self) -> str:
+        """Tells it from the rest of its pack. A copied file has the same name and tiles."""
+        return self.file or self.name
 
     @property
     def width(self) -> int:

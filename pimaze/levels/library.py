@@ -4,6 +4,8 @@ import logging
 import os
 import re
 import unicodedata
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from pimaze.errors import InputError, did_you_mean
@@ -17,13 +19,20 @@ MAX_SLUG = 48  # characters: within a file name's 255 bytes in any script
 log = logging.getLogger(__name__)
 
 
-def load_level(name_or_path: str) -> Level:
-    """The level in that file, else the shipped level of that name or file name."""
+def load_level(name_or_path: str, own_folder: Path | None = None) -> Level:
+    """The level in that file, else the shipped level of that name or file name, else an own one."""
     if os.path.exists(name_or_path) and not os.path.isdir(name_or_path):  # noqa: PTH110, PTH112
         return load_file(Path(name_or_path))
     if os.sep in name_or_path:
         return load_file(Path(name_or_path))  # says why it cannot be read
-    return _find_shipped(name_or_path)
+    if shipped := _find_shipped(name_or_path):
+        return shipped
+    own = OwnLevels(own_folder).levels if own_folder else ()
+    if found := _find_own(name_or_path, own):
+        return found
+    levels = [*own, *(level for size in shipped_packs() for level in shipped_levels(size))]
+    cure = _suggestion(name_or_path, levels, "pimaze level list")
+    raise InputError(f"no file and no level is named {quoted(name_or_path, 200)}. {cure}")
 
 
 def load_file(path: Path) -> Level:
@@ -36,7 +45,7 @@ def load_file(path: Path) -> Level:
 
 
 def is_maze_file(path: Path) -> bool:
-    return path.suffix.lower() == SUFFIX
+    return path.suffix.lower().removesuffix("~") == SUFFIX  # a backup is one too
 
 
 def shipped_packs() -> dict[tuple[int, int], list[Path]]:
@@ -59,19 +68,32 @@ def slug(name: str) -> str:
     return "-".join(kept.split())[:MAX_SLUG].strip("-")
 
 
-def _find_shipped(name: str) -> Level:
+def _find_shipped(name: str) -> Level | None:
     paths = [path for pack in shipped_packs().values() for path in pack]
     wanted = slug(name)
     for path in paths:  # by file name first, which reads one file only
         if wanted in (path.stem, re.sub(r"^\d+-", "", path.stem)):
             return load_file(path)
-    levels = [load_file(path) for path in paths]
-    for level in levels:
-        if slug(level.name) == wanted:
-            return level
+    return next((level for level in map(load_file, paths) if slug(level.name) == wanted), None)
+
+
+def _find_own(name: str, levels: Sequence[Level]) -> Level | None:
+    """The closest kind of match counts: the file, the name as written, then either one loosely."""
+    wanted = slug(name) or None  # a name with no letters or digits matches only as written
+    found = (
+        [level for level in levels if level.file == name]
+        or [level for level in levels if level.name.casefold() == name.casefold()]
+        or [level for level in levels if wanted in (slug(level.name), slug(Path(level.file).stem))]
+    )
+    if len(found) > 1:
+        files = " or ".join(quoted(level.file, 200) for level in found)
+        raise InputError(f"several of your levels are named {quoted(name)}. Give {files}.")
+    return found[0] if found else None
+
+
+def _suggestion(name: str, levels: Sequence[Level], listing: str) -> str:
     close = did_you_mean(name, [level.name for level in levels])
-    cure = f"Did you mean {quoted(close)}?" if close else "See `pimaze level list`."
-    raise InputError(f"no file and no shipped level is named {quoted(name, 200)}. {cure}")
+    return f"Did you mean {quoted(close)}?" if close else f"See `{listing}`."
 
 
 class OwnLevels:
@@ -96,6 +118,13 @@ class OwnLevels:
     def by_path(self) -> dict[Path, Level]:
         return {path: level for path, (_, level) in self._seen.items() if level}
 
+    def path_of(self, name: str) -> Path:
+        """The file of the level that has this name or file name."""
+        if level := _find_own(name, self.levels):
+            return self.folder / level.file
+        cure = _suggestion(name, self.levels, "pimaze level list --own")
+        raise InputError(f"none of your levels in {self.folder} is named {quoted(name)}. {cure}")
+
     def _stamps(self) -> list[tuple[Path, object]]:
         try:
             paths = sorted(self.folder.iterdir(), key=lambda path: path.name.casefold())
@@ -118,7 +147,7 @@ class OwnLevels:
             log.warning("skipped %s: not a %s file. Use `pimaze level add` on it.", path, SUFFIX)
             return None
         try:
-            return load_file(path)
+            return replace(load_file(path), file=path.name)
         except InputError as error:
             log.warning("skipped %s", error)
             return None

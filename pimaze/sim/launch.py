@@ -131,7 +131,7 @@ def _toy_simulation(
         level_file = LevelFile(Path(request.level), clock)
         level = level_file.level
     elif request.level is not None:
-        level = load_level(request.level)
+        level = load_level(request.level, paths.own_levels(paths.device_state(request.state_dir)))
     # A script keeps out of the player's own folder, so that its runs repeat and set no records.
     if request.state_dir or not request.scripted:
         folder = paths.simulator_state(request.state_dir)

@@ -14,6 +14,7 @@ from pimaze.levels.importing.page import page_lines
 from pimaze.levels.importing.sketch import Sketch, Unreadable, beside, check_size, reachable
 from pimaze.levels.importing.thin_text import read_thin_text
 from pimaze.levels.level import Cell, Level, Tile
+from pimaze.levels.library import is_maze_file
 from pimaze.levels.maze_format import SUFFIX, has_header, level_name, parse_maze
 
 DEFAULT_CORRIDOR = 2  # LEDs
@@ -27,7 +28,7 @@ def import_file(
     """The maze in a text file or an image. What was guessed is logged."""
     data = read_bytes(path)
     text = None if is_image(data) else decode(data)
-    if text is not None and (path.suffix.lower() == SUFFIX or has_header(text)):
+    if text is not None and (is_maze_file(path) or has_header(text)):
         if corridor or start or goal:
             log.info("%s: a %s level already, so the options are ignored", path, SUFFIX)
         return parse_maze(text, str(path))
