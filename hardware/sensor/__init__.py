@@ -1,1 +1,1 @@
-"""The MPU6050: its driver, its calibration, and a register-level model of it for a PC."""
+"""The tilt sensor: one driver for every chip in `chips`, calibration, and a mock for a PC."""

@@ -1,6 +1,7 @@
 """The I2C bus, as far as the driver uses it."""
 
-from typing import Protocol
+from collections.abc import Mapping
+from typing import NamedTuple, Protocol
 
 
 class Bus(Protocol):
@@ -11,6 +12,20 @@ class Bus(Protocol):
     def write_byte_data(self, address: int, register: int, value: int, /) -> None: ...
 
     def close(self) -> None: ...
+
+
+class Registers(NamedTuple):
+    """Those of the device at one address."""
+
+    bus: Bus
+    address: int
+
+    def read(self, first: int, length: int = 1) -> list[int]:
+        return self.bus.read_i2c_block_data(self.address, first, length)
+
+    def write(self, values: Mapping[int, int]) -> None:
+        for register, value in values.items():
+            self.bus.write_byte_data(self.address, register, value)
 
 
 def open_bus(device: str) -> Bus:

@@ -1,99 +1,88 @@
 """One life of the chip, from its reset until a fault: starting it, reading it, watching it."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
 from hardware.protocols import Reading
-from hardware.sensor import faults, registers
-from hardware.sensor.bus import Bus
-from hardware.sensor.identify import Identity, is_half_scale_revision
+from hardware.sensor import faults
+from hardware.sensor.axes import NAMES, AxisWatch
+from hardware.sensor.bus import Bus, Registers
+from hardware.sensor.identify import Identity
 
-# 200 samples a second; a 44 Hz low-pass (5 ms late); 1000 degrees a second; 4 g.
-SETTINGS = {
-    registers.RATE_DIVIDER: 0x04,
-    registers.FILTER: 0x03,
-    registers.GYRO_RANGE: 0x10,
-    registers.ACCEL_RANGE: 0x08,
-}
-POWER_SETTINGS = {registers.POWER: registers.AWAKE_ON_GYRO_CLOCK, registers.STANDBY: 0x00}
-COUNTS_PER_G = registers.counts_per_g(SETTINGS[registers.ACCEL_RANGE])
-COUNTS_PER_DPS = registers.counts_per_dps(SETTINGS[registers.GYRO_RANGE])
-FULL_SCALE = 32767
-
-RESET_SECONDS = 0.1
-WAKE_SECONDS = 0.015  # for the gyro's clock to lock
-SETTLE_SECONDS = 0.08  # the slowest sibling's gyro takes 70 ms
+SETTLE_SECONDS = 0.08  # the slowest gyroscope takes 70 ms
 NEXT_SAMPLE_SECONDS = 0.012
 CHECK_SECONDS = 1.0  # between read-backs of the settings
-FROZEN_SECONDS, FROZEN_READS = 0.3, 5  # noise never repeats seven values for so long
+FROZEN_SECONDS, FROZEN_READS = 0.3, 5  # with no sign of a new sample
 STUCK_SECONDS = 1.0  # at full scale; a knock clips for milliseconds
-PLAUSIBLE_G = (0.3, 3.0)  # wide, as the toy may be in a hand and offsets reach 0.4 g
+PLAUSIBLE_G = (0.3, 3.0)  # wide, as the toy may be in a hand and offsets reach 0.5 g
 HALF_SCALE_BELOW_G = 0.75
-SUSPICIOUS_G = 1.5  # a chip that restarts awake is back at 2 g, and so reads double
-
-# What a sleeping chip gives, and a data wire that came off in mid-transfer.
-BLANKS = (bytes(registers.SAMPLE.size), b"\xff" * registers.SAMPLE.size)
+SUSPICIOUS_RISE = 1.5  # a chip that restarts awake is back at 2 g, and so suddenly reads double
 
 
 class Connection:
     """Its methods raise SensorFault, or OSError from the bus."""
 
     def __init__(self, bus: Bus, chip: Identity) -> None:
-        self._bus, self._chip = bus, chip
-        self._g_per_count = 1 / COUNTS_PER_G
+        self.chip, self.axes = chip, AxisWatch(chip.family)
+        self._family = family = chip.family
+        self._registers = Registers(bus, chip.address)
+        self._setting_runs = _runs(family.settings)
+        # What a sleeping chip gives, and a data wire that came off in mid-transfer.
+        length = sum(length for _, length in family.bursts)
+        self._blanks = bytes(length), b"\xff" * length
+        self._g_per_count = 1 / family.counts_per_g
         self._check_at = 0.0
-        self._previous = b""
-        self._repeats, self._changed_at = 0, 0.0
-        self._was_suspicious = False
+        self._previous, self._previous_g = b"", 1.0
+        self._repeats, self._alive_at = 0, 0.0
         self._clipped_since: float | None = None
 
     def start(self) -> Iterator[float]:
         """Reset and set up the chip, yielding the seconds to wait between the steps."""
-        self._write({registers.POWER: registers.RESET})  # another program's settings outlive it
-        yield RESET_SECONDS
-        self._write(POWER_SETTINGS)
-        yield WAKE_SECONDS
-        self._write(SETTINGS)
-        if self._chip.id != registers.MPU6050_ID:
-            self._write({registers.ACCEL_FILTER: SETTINGS[registers.FILTER]})
-        if not self._has_settings():
-            raise faults.settings_refused(self._chip.address)
+        yield from self._family.reset(self._registers, self.chip.id)
+        self._registers.write(self._family.settings)
         yield SETTLE_SECONDS
-        first = self._burst()
+        if not self._has_settings():
+            raise faults.settings_refused(self.chip.address)
+        first = self._sample()
         yield NEXT_SAMPLE_SECONDS
-        self._accept(first, self._burst())
+        self._accept(first, self._has_new_sample(), self._sample())
 
     def read(self, now: float) -> Reading | None:
-        """One burst, so that all values are of one instant. None if it came back blank."""
-        data = self._burst()
-        ax, ay, az, _, gx, gy, gz = registers.SAMPLE.unpack(data)
+        """None if the sample came back blank."""
+        # The flag is asked for only while the chip repeats itself, and before a read clears it.
+        is_new = self._repeats > 1 and self._has_new_sample()
+        sample = self._sample()
+        counts = self._family.counts(sample)
         g = self._g_per_count
-        accel = ax * g, ay * g, az * g
-        blank, suspicious = data in BLANKS, math.hypot(*accel) > SUSPICIOUS_G
-        if blank or now >= self._check_at or (suspicious and not self._was_suspicious):
+        accel = counts[0] * g, counts[1] * g, counts[2] * g
+        blank, size = sample in self._blanks, math.hypot(*accel)
+        if blank or now >= self._check_at or size > SUSPICIOUS_RISE * self._previous_g:
             self._check_settings(now)
-        self._was_suspicious = suspicious
-        self._check_alive(now, data)
-        if suspicious:
-            self._check_clipping(now, _clipped_axis(ax, ay, az))
-        else:
-            self._clipped_since = None
+        self._check_alive(now, sample, is_new and not blank)
+        self._check_clipping(now, self._clipped_axis(counts))
+        self._previous_g = size
         if blank:
             return None
-        return Reading(now, accel, (gx / COUNTS_PER_DPS, gy / COUNTS_PER_DPS, gz / COUNTS_PER_DPS))
+        self.axes.add(now, counts)
+        if not (per_dps := self._family.counts_per_dps):
+            return Reading(now, accel, (0.0, 0.0, 0.0))
+        return Reading(now, accel, (counts[3] / per_dps, counts[4] / per_dps, counts[5] / per_dps))
 
-    def _accept(self, first: bytes, second: bytes) -> None:
+    def _accept(self, first: bytes, flagged_new: bool, second: bytes) -> None:
         """Judge the first two samples, so that a dead chip never counts as having returned."""
-        if first == second or second in BLANKS:
+        if (first == second and not flagged_new) or second in self._blanks:
             raise faults.frozen()
-        before, accel = (registers.SAMPLE.unpack(data)[:3] for data in (first, second))
-        if (axis := _clipped_axis(*accel)) and axis == _clipped_axis(*before):
+        before, counts = map(self._family.counts, (first, second))
+        if (axis := self._clipped_axis(counts)) and axis == self._clipped_axis(before):
             raise faults.stuck_axis(axis)
-        g = math.hypot(*accel) / COUNTS_PER_G
+        g = math.hypot(*counts[:3]) * self._g_per_count
         if not PLAUSIBLE_G[0] < g < PLAUSIBLE_G[1]:
             raise faults.implausible()
-        if g < HALF_SCALE_BELOW_G and is_half_scale_revision(self._bus, self._chip):
+        if g < HALF_SCALE_BELOW_G and self._family.declares_half_scale(
+            self._registers, self.chip.id
+        ):
             self._g_per_count *= 2
+        self._previous_g = math.hypot(*counts[:3]) * self._g_per_count
 
     def _check_settings(self, now: float) -> None:
         # Asked twice, since noise on the wire can garble one answer.
@@ -101,12 +90,12 @@ class Connection:
             raise faults.browned_out()
         self._check_at = now + CHECK_SECONDS
 
-    def _check_alive(self, now: float, data: bytes) -> None:
-        if data != self._previous:
-            self._previous, self._repeats, self._changed_at = data, 0, now
+    def _check_alive(self, now: float, sample: bytes, flagged_new: bool) -> None:
+        if flagged_new or sample != self._previous:
+            self._previous, self._repeats, self._alive_at = sample, 0, now
             return
         self._repeats += 1
-        if self._repeats >= FROZEN_READS and now - self._changed_at >= FROZEN_SECONDS:
+        if self._repeats >= FROZEN_READS and now - self._alive_at >= FROZEN_SECONDS:
             raise faults.frozen()
 
     def _check_clipping(self, now: float, axis: str | None) -> None:
@@ -117,23 +106,34 @@ class Connection:
         elif now - self._clipped_since >= STUCK_SECONDS:
             raise faults.stuck_axis(axis)
 
+    def _clipped_axis(self, counts: Sequence[int]) -> str | None:
+        for name, value in zip(NAMES, counts, strict=False):
+            if abs(value) >= self._family.full_scale:
+                return f"accelerometer's {name}"
+        return None
+
     def _has_settings(self) -> bool:
-        return all(
-            self._bus.read_i2c_block_data(self._chip.address, min(run), len(run)) == [*run.values()]
-            for run in (SETTINGS, POWER_SETTINGS)
-        )
+        return all(self._read(first, len(run)) == run for first, run in self._setting_runs.items())
 
-    def _burst(self) -> bytes:
-        address, size = self._chip.address, registers.SAMPLE.size
-        return bytes(self._bus.read_i2c_block_data(address, registers.DATA, size))
+    def _has_new_sample(self) -> bool:
+        if self._family.ready_flag is None:
+            return False
+        register, bit = self._family.ready_flag
+        return bool(self._registers.read(register)[0] & bit)
 
-    def _write(self, values: dict[int, int]) -> None:
-        for register, value in values.items():
-            self._bus.write_byte_data(self._chip.address, register, value)
+    def _sample(self) -> bytes:
+        """Each burst holds values of one instant."""
+        return b"".join([bytes(self._read(*burst)) for burst in self._family.bursts])
+
+    def _read(self, first: int, length: int) -> list[int]:
+        return self._registers.read(first | self._family.auto_increment, length)
 
 
-def _clipped_axis(*accel: int) -> str | None:
-    for name, counts in zip(registers.AXES, accel, strict=True):
-        if abs(counts) >= FULL_SCALE:
-            return f"accelerometer's {name}"
-    return None
+def _runs(values: Mapping[int, int]) -> dict[int, list[int]]:
+    """The values of neighbouring registers, by the first of them: each run takes one read."""
+    runs: dict[int, list[int]] = {}
+    for register in sorted(values):
+        if register - 1 not in values:
+            run = runs[register] = []
+        run.append(values[register])
+    return runs

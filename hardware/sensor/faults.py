@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from hardware.errors import HardwareError
 
+CLOCK_ADDRESSES = (0x68, 0x69)  # the MPU6050's, of which a clock module takes the first
 MOVE_TO_0X69 = "tie the sensor's AD0 pin to 3.3 V, which moves it to 0x69"
 
 
@@ -39,11 +40,17 @@ def bus_error(device: str, addresses: Sequence[int], error: OSError) -> SensorFa
     # A loose wire gives a mix of errnos, which must all count as one state.
     return SensorFault(
         f"no sensor answers at {where} on {device}",
-        "Check its wires: VCC to pin 1, SDA to pin 3, SCL to pin 5, GND to pin 6",
+        "Check its wires: VCC to pin 1, SDA to pin 3, SCL to pin 5, GND to pin 6. "
+        "If it is another kind of chip, `sudo pimaze calibrate` finds it",
     )
 
 
 def taken_by_kernel(address: int) -> SensorFault:
+    if address not in CLOCK_ADDRESSES:
+        return SensorFault(
+            f"a kernel driver owns address {address:#04x}",
+            "Remove its dtoverlay line from config.txt, and reboot",
+        )
     return SensorFault(
         f"a kernel driver owns address {address:#04x}, probably a clock module's",
         f"Remove its dtoverlay line (such as i2c-rtc) from config.txt, or {MOVE_TO_0X69}",
@@ -54,25 +61,32 @@ def clock_module(address: int) -> SensorFault:
     return SensorFault(f"a clock module answers at {address:#04x}", f"Unplug it, or {MOVE_TO_0X69}")
 
 
-def unknown_chip(address: int, chip_id: int) -> SensorFault:
+def other_chip(found: object, name: str) -> SensorFault:
+    return SensorFault(
+        f"the sensor is the {found}, and the config describes another",
+        f'Run `sudo pimaze calibrate`, which sets sensor.chip = "{name}"',
+    )
+
+
+def unknown_chip(address: int, chip_id: int, name: str) -> SensorFault:
     return SensorFault(
         f"the chip at {address:#04x} has the unknown id {chip_id:#04x}, so it is left alone",
-        f"If a clock module is wired too, {MOVE_TO_0X69}. "
-        f"If it is a clone of the MPU6050, set sensor.address = {address:#04x}",
+        f"If it is a clone of the {name.upper()}, set sensor.address = {address:#04x}"
+        + _mind_a_clock(address),
     )
 
 
 def no_id(address: int) -> SensorFault:
     return SensorFault(
         f"something answers at {address:#04x}, but with no id, so it is left alone",
-        f"If a clock module is wired too, {MOVE_TO_0X69}. If not, check the wires",
+        f"Check the wires{_mind_a_clock(address)}",
     )
 
 
 def settings_refused(address: int) -> SensorFault:
     return SensorFault(
         f"the chip at {address:#04x} does not keep its settings",
-        f"Check its VCC and GND wires. If a clock module is wired too, {MOVE_TO_0X69}",
+        f"Check its VCC and GND wires{_mind_a_clock(address)}",
     )
 
 
@@ -96,11 +110,26 @@ def stuck_axis(axis: str) -> SensorFault:
     )
 
 
+def constant_axes(part: str, axes: Sequence[str]) -> SensorFault:
+    """`part` is the accelerometer or the gyroscope."""
+    *others, last = axes
+    which = (
+        f"{', '.join(others)} and {last} axes never change"
+        if others
+        else f"{last} axis never changes"
+    )
+    return SensorFault(f"the {part}'s {which}", "The sensor is damaged: replace it")
+
+
 def implausible() -> SensorFault:
     return SensorFault(
         "the sensor's readings are far from 1 g",
         "Lay the toy down; if that does not help, replace the sensor",
     )
+
+
+def _mind_a_clock(address: int) -> str:
+    return f". If a clock module is wired too, {MOVE_TO_0X69}" if address in CLOCK_ADDRESSES else ""
 
 
 def _reason(error: OSError) -> str:

@@ -1,54 +1,48 @@
-"""Finding the chip by reads alone: a clock module may sit at its address, and a write can harm."""
+"""Finding the chip by reads alone: another device may sit at its address, and a write can harm."""
 
+import contextlib
 import errno
-from collections.abc import Sequence
 from typing import NamedTuple
 
-from hardware.sensor import faults, registers
-from hardware.sensor.bus import Bus
+from hardware.sensor import faults
+from hardware.sensor.bus import Bus, Registers
+from hardware.sensor.chips import FAMILIES
+from hardware.sensor.chips.family import Family
 from hardware.sensor.faults import SensorFault
 
-GENUINE = {0x68: "MPU6050", 0x70: "MPU6500", 0x71: "MPU9250", 0x73: "MPU9255", 0x74: "MPU6515"}
-CLONES = {0x72: "MPU6050 clone", 0x98: "ICM20689 or MPU6050 clone"}
 NOT_IDS = (0x00, 0xFF)  # what a chip without that register answers
-
-# A DS1307 or DS3231 starts with the time in BCD: the mask and range of each field.
-CLOCK_FIELDS = (
-    (0x7F, 0x00, 0x59),  # seconds
-    (0xFF, 0x00, 0x59),  # minutes
-    (0xBF, 0x00, 0x32),  # hours, up to 12 with the PM bit
-    (0xFF, 0x00, 0x07),  # weekday
-    (0xFF, 0x01, 0x31),  # day
-    (0x7F, 0x01, 0x12),  # month
-    (0xFF, 0x00, 0x99),  # year
-)
 
 
 class Identity(NamedTuple):
+    family: Family
     address: int
     id: int
 
     @property
     def name(self) -> str:
-        return GENUINE.get(self.id) or CLONES.get(self.id) or "unknown chip"
+        return self.family.ids.get(self.id) or self.family.clones.get(self.id) or "unknown chip"
 
     @property
     def genuine(self) -> bool:
-        return self.id in GENUINE
+        return self.id in self.family.ids
+
+    @property
+    def known(self) -> bool:
+        return self.genuine or self.id in self.family.clones
 
     def __str__(self) -> str:
         return f"{self.name} (id {self.id:#04x}) at {self.address:#04x}"
 
 
-def find_chip(bus: Bus, addresses: Sequence[int]) -> Identity:
-    """The first chip that is safe to write to. Being given one address vouches for any id there.
+def find_chip(bus: Bus, family: Family, vouched_for: int | None = None) -> Identity:
+    """The first chip that is safe to write to. At an address that is vouched for, any id will do.
 
     Raises SensorFault if something else answers, and OSError if nothing does.
     """
     obstacles: list[SensorFault] = []
-    for address in addresses:
+    for address in family.addresses if vouched_for is None else (vouched_for,):
         try:
-            return _identify(bus, address, vouched=len(addresses) == 1)
+            return _identify(Registers(bus, address), family, vouched=vouched_for is not None)
         except SensorFault as fault:
             obstacles.append(fault)
         except OSError as error:
@@ -59,30 +53,30 @@ def find_chip(bus: Bus, addresses: Sequence[int]) -> Identity:
     raise obstacles[-1] if obstacles else OSError(errno.ENXIO, "no answer")
 
 
-def is_half_scale_revision(bus: Bus, chip: Identity) -> bool:
-    """Whether the chip calls itself one of the early MPU6050s that give half the counts per g."""
-    if chip.id != registers.MPU6050_ID:
-        return False
-    length = registers.PRODUCT_ID - registers.ACCEL_TRIM + 1
-    *trim, product = bus.read_i2c_block_data(chip.address, registers.ACCEL_TRIM, length)
-    revision = sum((low_byte & 1) << place for place, low_byte in enumerate(trim[1::2]))
-    return revision == 1 or (revision == 0 and product & 0x0F == 4)
+def find_any_chip(bus: Bus) -> Identity | None:
+    """The first chip with a known id, whatever its family. Raises TimeoutError on a hung bus."""
+    for family in FAMILIES.values():
+        try:
+            with contextlib.suppress(SensorFault):
+                return find_chip(bus, family)
+        except OSError as error:
+            if error.errno == errno.ETIMEDOUT:
+                raise
+    return None
 
 
-def _identify(bus: Bus, address: int, vouched: bool) -> Identity:
-    (chip_id,) = bus.read_i2c_block_data(address, registers.WHO_AM_I, 1)
-    # A clock's answer for WHO_AM_I is not specified, so it could be a known id by chance.
-    if _is_a_date(bus.read_i2c_block_data(address, 0, len(CLOCK_FIELDS))):
-        raise faults.clock_module(address)
+def _identify(chip: Registers, family: Family, vouched: bool) -> Identity:
+    (chip_id,) = chip.read(family.id_register)
+    family.refuse_impostor(chip)
     if chip_id in NOT_IDS:
-        raise faults.no_id(address)
-    if vouched or chip_id in GENUINE or chip_id in CLONES:
-        return Identity(address, chip_id)
-    raise faults.unknown_chip(address, chip_id)
-
-
-def _is_a_date(values: Sequence[int]) -> bool:
-    return all(
-        least <= value & mask <= most and value & 0x0F <= 9
-        for value, (mask, least, most) in zip(values, CLOCK_FIELDS, strict=True)
-    )
+        raise faults.no_id(chip.address)
+    if (found := Identity(family, chip.address, chip_id)).known:
+        return found
+    # The LSM9DS1 and the LSM6DS share their addresses and their id register, but no others.
+    for other in FAMILIES.values():
+        shares = chip.address in other.addresses and other.id_register == family.id_register
+        if shares and chip_id in other.ids:
+            raise faults.other_chip(found._replace(family=other), other.name)
+    if not vouched:
+        raise faults.unknown_chip(chip.address, chip_id, family.name)
+    return found

@@ -1,18 +1,21 @@
 """The sensor of a PC: the real driver on the register model."""
 
+from collections.abc import Sequence
+
 from hardware.clock import Clock
-from hardware.protocols import Vector
+from hardware.protocols import Reading, Vector
 from hardware.sensor.chip import Chip
-from hardware.sensor.connection import COUNTS_PER_G
+from hardware.sensor.chips.mpu6050 import MPU6050
+from hardware.sensor.driver import Driver
+from hardware.sensor.model import RegisterModel
 from hardware.sensor.motion import gravity
-from hardware.sensor.mpu6050 import MPU6050
 from hardware.sensor.rest import next_reading
 
 HEAD_START = 0.5  # s, more than the driver's start-up takes
 
 
 class MockBus:
-    def __init__(self, chip: Chip, clock: Clock) -> None:
+    def __init__(self, chip: RegisterModel, clock: Clock) -> None:
         self._chip, self._clock = chip, clock
 
     def read_i2c_block_data(self, address: int, register: int, length: int, /) -> list[int]:
@@ -32,7 +35,7 @@ class MockBus:
             raise
 
 
-class MockSensor(MPU6050):
+class MockSensor(Driver):
     """Gives readings from the first call on. Move it, and break it, through `chip`.
 
     A steady one has an exact accelerometer; the gyroscope's noise shows that it is not frozen.
@@ -42,15 +45,27 @@ class MockSensor(MPU6050):
         early = _EarlyClock(clock)
         self.chip = Chip(early, accel_noise=0) if steady else Chip(early)
         super().__init__(lambda: MockBus(self.chip, early), early)
+        self._steady = steady
         self.log.muted = True
         next_reading(self, early)
         self.log.muted = False
         early.lag = 0.0
 
+    @property
+    def dead_axes(self) -> Sequence[int]:
+        return () if self._steady else super().dead_axes
+
+    def _without_spikes(self, reading: Reading) -> Reading:
+        """A script's tilts leap as no hand does, and must arrive as they are. A log's need not."""
+        if self._steady and not self.chip.plays_a_recording:
+            return reading
+        return super()._without_spikes(reading)
+
 
 def steady_accel(right: float, down: float) -> Vector:
     """What a steady MockSensor reads after `chip.tilt(right, down)`."""
-    x, y, z = (round(value * COUNTS_PER_G) / COUNTS_PER_G for value in gravity(right, down))
+    per_g = MPU6050.counts_per_g
+    x, y, z = (round(value * per_g) / per_g for value in gravity(right, down))
     return x, y, z
 
 

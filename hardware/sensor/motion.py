@@ -30,6 +30,10 @@ class Motion:
         self._recording: Callable[[float], Sample] | None = None
         self._last_up, self._last_time = gravity(0, 0), clock.now()
 
+    @property
+    def plays_a_recording(self) -> bool:
+        return self._recording is not None
+
     def tilt(self, right: float, down: float, seconds: float = 0.0) -> None:
         """Lower the right and bottom edges, in degrees, at once or evenly. 180 is face down."""
         start = self._clock.now()

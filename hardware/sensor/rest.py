@@ -6,16 +6,17 @@ from typing import NamedTuple
 
 from hardware.clock import Clock
 from hardware.protocols import Reading, Vector
-from hardware.sensor import faults, registers
-from hardware.sensor.connection import COUNTS_PER_DPS, FULL_SCALE
+from hardware.sensor import faults
+from hardware.sensor.axes import NAMES
+from hardware.sensor.driver import Driver
 from hardware.sensor.faults import SensorFault
-from hardware.sensor.mpu6050 import MPU6050
 
-# Stillness is judged by change, never by size: offsets reach 0.4 g and 40 degrees a second.
+# Stillness is judged by change, never by size: offsets reach 0.5 g and 40 degrees a second.
 STILL_ACCEL_NOISE = 0.03  # g; a desk gives up to 0.014
 STILL_GYRO_NOISE = 1.0  # degrees a second; a hand trembles more
 STILL_DRIFT = 0.012  # g between the halves of the time, which a slow, even tilting shows
 MAX_GYRO_BIAS = 45.0  # degrees a second
+STUCK_GYRO = 1000.0  # degrees a second: the full scale of the chip with the least
 
 POLL_SECONDS = 0.01
 START_SECONDS = 1.5  # for the first reading
@@ -52,13 +53,13 @@ class Rest(NamedTuple):
     @property
     def fault(self) -> SensorFault | None:
         """A gyroscope axis stuck at full scale, which the driver lets pass: play can go on."""
-        for name, rate in zip(registers.AXES, self.gyro, strict=True):
-            if abs(rate) * COUNTS_PER_DPS >= FULL_SCALE - 1:
+        for name, rate in zip(NAMES, self.gyro, strict=True):
+            if abs(rate) >= STUCK_GYRO and self.gyro_noise <= STILL_GYRO_NOISE:
                 return faults.stuck_axis(f"gyroscope's {name}")
         return None
 
 
-def next_reading(sensor: MPU6050, clock: Clock, timeout: float = START_SECONDS) -> Reading:
+def next_reading(sensor: Driver, clock: Clock, timeout: float = START_SECONDS) -> Reading:
     """Wait for a reading. Raises the sensor's fault if none comes."""
     deadline = clock.now() + timeout
     while (reading := sensor.read()) is None:
@@ -68,10 +69,10 @@ def next_reading(sensor: MPU6050, clock: Clock, timeout: float = START_SECONDS) 
     return reading
 
 
-def measure_rest(sensor: MPU6050, clock: Clock, seconds: float = 1.0) -> Rest:
-    """Read for so long, whether the toy moves or not. Raises the sensor's fault."""
+def measure_rest(sensor: Driver, clock: Clock, seconds: float = 1.0, least: int = 2) -> Rest:
+    """Read for so long and at least so often, still or not. Raises the sensor's fault."""
     readings = [next_reading(sensor, clock)]
-    while readings[-1].time - readings[0].time < seconds:
+    while readings[-1].time - readings[0].time < seconds or len(readings) < least:
         clock.sleep(POLL_SECONDS)
         readings.append(next_reading(sensor, clock))
     return Rest.of(readings)

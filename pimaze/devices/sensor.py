@@ -7,15 +7,15 @@ from hardware.board import read_board
 from hardware.clock import Clock
 from hardware.errors import HardwareError
 from hardware.sensor.bus import open_bus
+from hardware.sensor.driver import Driver
 from hardware.sensor.faults import SensorFault
-from hardware.sensor.mpu6050 import MPU6050
 from pimaze.config.sensor import SensorConfig
 
 
-def open_sensor(config: SensorConfig, clock: Clock) -> MPU6050:
+def open_sensor(config: SensorConfig, clock: Clock) -> Driver:
     """Never fails: a missing bus or chip is a fault that the sensor reports and recovers from."""
     device = f"/dev/i2c-{config.bus}"
-    return MPU6050(lambda: open_bus(device), clock, config.address, device)
+    return Driver(lambda: open_bus(device), clock, config.address, device, config.chip)
 
 
 @contextlib.contextmanager

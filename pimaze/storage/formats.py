@@ -44,12 +44,17 @@ def parse_scores(data: bytes) -> Scores:
 
 def format_offsets(offsets: Offsets) -> bytes:
     document = {"format": FORMAT, "accel": offsets.accel, "gyro": offsets.gyro}
+    if offsets.scale != 1:
+        document["scale"] = offsets.scale
     return f"{json.dumps(document)}\n".encode()
 
 
 def parse_offsets(data: bytes) -> Offsets:
     document = _document(data)
-    return Offsets(accel=_vector(document, "accel"), gyro=_vector(document, "gyro"))
+    scale = _number(document.get("scale", 1))
+    if not 0.1 <= scale <= 10:
+        raise ValueError("an impossible scale")
+    return Offsets(_vector(document, "accel"), _vector(document, "gyro"), scale)
 
 
 def format_ghost(ghost: Ghost) -> bytes:

@@ -88,7 +88,7 @@ def test_every_json_key(command, flags, tmp_path, monkeypatch):
 
 def test_every_stored_file_with_its_format_and_keys(tmp_path):
     save_win(tmp_path, FIRST)
-    (tmp_path / "calibration.json").write_bytes(formats.format_offsets(formats.Offsets()))
+    (tmp_path / "calibration.json").write_bytes(formats.format_offsets(formats.Offsets(scale=2)))
     written = table("File", "Format")
     assert int(written.pop("config.toml")[0]) == schema.FORMAT
     assert int(written.pop("levels/*.maze")[0]) == maze_format.FORMAT

@@ -5,32 +5,26 @@ import logging
 import operator
 
 from hardware.clock import SimulatedClock
-from hardware.sensor.chip import NO_ACKNOWLEDGE, Chip
+from hardware.sensor.driver import Driver
 from hardware.sensor.mock import MockBus
-from hardware.sensor.mpu6050 import MPU6050
+from hardware.sensor.model import NO_ACKNOWLEDGE
+from tests.virtual_pi.sensors import SENSORS, Bystander
 
 
-class ClockModule:
-    """A DS1307 at 0x68. What it answers beyond the time is not specified: `filler`."""
+class ClockModule(Bystander):
+    """A DS1307. What it answers beyond the time is not specified: `filler`."""
 
-    def __init__(self, filler=0x00, time=(0x42, 0x17, 0x09, 0x05, 0x25, 0x12, 0x26)):
-        self.registers = bytes(time).ljust(256, bytes([filler]))
-        self.written = []
-
-    def transfer(self, address, sent, count):
-        if address != 0x68:
-            raise OSError(NO_ACKNOWLEDGE, "Remote I/O error")
-        self.written += sent[1:]
-        return self.registers[sent[0] : sent[0] + count]
+    def __init__(self, filler=0x00):
+        super().__init__(0x68, enumerate((0x42, 0x17, 0x09, 0x05, 0x25, 0x12, 0x26)), filler)
 
 
 class Rig:
-    def __init__(self, caplog, configured=None, fps=120, **chip):
+    def __init__(self, caplog, configured=None, fps=120, kind="mpu6050", **chip):
         caplog.set_level(logging.INFO)
         self._caplog, self.fps, self.clock = caplog, fps, SimulatedClock()
-        self.chip = Chip(self.clock, **chip)
+        self.chip = SENSORS[kind](self.clock, **chip)
         self.devices, self.errors, self.transfers = [self.chip], [], 0
-        self.sensor = MPU6050(lambda: MockBus(self, self.clock), self.clock, configured)
+        self.sensor = Driver(lambda: MockBus(self, self.clock), self.clock, configured, chip=kind)
 
     @property
     def hang_seconds(self):

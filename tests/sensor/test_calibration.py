@@ -37,8 +37,9 @@ def test_a_poor_board_in_any_mounting_is_found_and_levelled(started, mounting):
     rig = started(mounting=mounting, fps=60, **POOR_BOARD)
     flat = rig.read().accel
     calibration = Calibration(mounting, level(rig, mounting))
-    rig.chip.tilt(20, 6)
-    readings = rig.run(0.5)[1:]
+    rig.chip.tilt(20, 6, seconds=0.2)
+    rig.run(0.25)
+    readings = rig.run(0.5)
     assert find_mounting(flat, readings[0].accel) == mounting
     rest = Rest.of([calibration.apply(reading) for reading in readings])
     assert rest.accel == pytest.approx(gravity(20, 6), abs=0.012)

@@ -9,9 +9,10 @@ import pytest
 
 from hardware.clock import SimulatedClock
 from hardware.sensor import state_log
-from hardware.sensor.chip import NO_ACKNOWLEDGE, Chip
+from hardware.sensor.chip import Chip
+from hardware.sensor.driver import Driver
 from hardware.sensor.mock import MockBus
-from hardware.sensor.mpu6050 import MPU6050
+from hardware.sensor.model import NO_ACKNOWLEDGE
 
 
 def stick_x(chip, stuck=True):
@@ -125,7 +126,7 @@ def test_close_does_not_wait_for_a_read_that_hangs():
         def close(self):
             closed.set()
 
-    sensor = MPU6050(lambda: HangingBus(Chip(clock), clock), clock)
+    sensor = Driver(lambda: HangingBus(Chip(clock), clock), clock)
     (reader := threading.Thread(target=sensor.read)).start()
     assert inside.wait(30)
     sensor.close()

@@ -2,7 +2,7 @@
 
 import pytest
 
-from hardware.sensor import registers
+from hardware.sensor.chips import mpu6050
 from hardware.sensor.rest import Rest
 from tests.sensor.rig import ClockModule
 
@@ -32,18 +32,18 @@ def test_a_read_is_one_transfer_and_the_settings_are_checked_once_a_second(start
     assert all(readings) and rig.transfers == len(readings) + 2 * 10
 
 
-@pytest.mark.parametrize("chip_id", [0x70, 0x71, 0x73, 0x74, 0x72, 0x98])
+@pytest.mark.parametrize("chip_id", [0x70, 0x71, 0x73, 0x74, 0x72, 0x75, 0x98])
 def test_siblings_and_clones_are_accepted_and_filtered(started, caplog, chip_id):
     rig = started(who_am_i=chip_id)
     assert Rest.of(rig.run(2)).accel_noise < 0.005
     (line,) = caplog.records
     assert f"id {chip_id:#x}" in line.getMessage()
-    assert line.levelname == ("WARNING" if chip_id in (0x72, 0x98) else "INFO")
+    assert line.levelname == ("WARNING" if chip_id in (0x72, 0x75, 0x98) else "INFO")
 
 
 def test_an_unknown_id_is_written_to_only_at_a_configured_address(wire, started):
     rig = wire(who_am_i=0x12)
-    assert not any(rig.run(2)) and rig.chip.registers[registers.POWER] == registers.SLEEP
+    assert not any(rig.run(2)) and rig.chip.registers[mpu6050.POWER] == mpu6050.SLEEP
     assert "sensor.address = 0x68" in rig.sensor.fault.cure
     assert started(who_am_i=0x12, configured=0x68).read().accel == FLAT
 

@@ -1,4 +1,4 @@
-"""Runs an unmodified program as if on a Raspberry Pi with an MPU6050 and WS2812 LEDs.
+"""Runs an unmodified program as if on a Raspberry Pi with a tilt sensor and WS2812 LEDs.
 
     with VirtualPi(model="zero2w") as pi:  # in a test: pi = boot_pi(model="zero2w")
         daemon = pi.spawn(["pimaze", "run"])

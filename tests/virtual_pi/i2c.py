@@ -3,7 +3,6 @@
 import errno
 import struct
 
-from hardware.sensor import registers
 from tests.virtual_pi.server import READ, WRITE, Device, fail
 
 SLAVE, FUNCS, SLAVE_FORCE, SMBUS = 0x703, 0x705, 0x706, 0x720
@@ -19,6 +18,7 @@ class I2C(Device):
         self.transactions = 0
         self.sample_times = []  # when each read that began at the data registers ended
         self.kernel_owned = set()  # addresses that a driver in the kernel has claimed
+        self.others = {}  # further devices, such as a sensors.Bystander, by address
 
     def handle(self, settings, request):
         command, argument, data, _ = request
@@ -55,7 +55,7 @@ class I2C(Device):
         messages = max(bool(sent) + bool(count), 1)
         clocks = CLOCKS_PER_MESSAGE * messages + CLOCKS_PER_BYTE * (len(sent) + count)
         self.busy_until += self.chip.hang_seconds or clocks / self.hz
-        received = self.chip.transfer(address, sent, count)
-        if count and sent == bytes([registers.DATA]):
+        received = self.others.get(address, self.chip).transfer(address, sent, count)
+        if count and sent == bytes([self.chip.DATA]):
             self.sample_times.append(self.busy_until)
         return received

@@ -11,11 +11,11 @@ import time
 from pathlib import Path
 
 from hardware.clock import RealClock
-from hardware.sensor.chip import Chip
 from tests.virtual_pi import build, server
 from tests.virtual_pi.board import MODELS, board_files
 from tests.virtual_pi.chain import Chain
 from tests.virtual_pi.i2c import I2C
+from tests.virtual_pi.sensors import SENSORS
 from tests.virtual_pi.spi import SPI
 
 STOCK_BUFSIZ = 4096
@@ -24,7 +24,8 @@ STOCK_BUFSIZ = 4096
 class VirtualPi:
     """A context manager. Any process with `env` in its environment runs on it.
 
-    `model` is a key of MODELS, or a Model. Further keyword arguments go to the sensor's Chip.
+    `model` is a key of MODELS, or a Model. `sensor` is a key of SENSORS, and further keyword
+    arguments go to its register model.
     """
 
     def __init__(
@@ -36,11 +37,12 @@ class VirtualPi:
         spi=True,
         i2c_hz=100_000,
         root=None,
+        sensor="mpu6050",
         **chip,
     ):
         self.model = MODELS.get(model, model)
         self.root = root  # a folder to create, and to remove afterwards
-        self.chip, self.chain = Chip(RealClock(), **chip), Chain()
+        self.chip, self.chain = SENSORS[sensor](RealClock(), **chip), Chain()
         self.i2c, self.spi = I2C(self.chip, i2c_hz), SPI(self.chain, bufsiz)
         self.frames, self.violations = self.chain.frames, self.chain.violations
         self._has_i2c, self._has_spi = i2c, spi

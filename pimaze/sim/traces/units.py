@@ -6,7 +6,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from hardware.sensor import registers
+from hardware.sensor.chips import mpu6050
 from pimaze.sim.traces.log import Log, UnreadableLog
 from pimaze.sim.traces.names import GYRO
 
@@ -23,7 +23,7 @@ STEADY = 0.2  # of the usual length: a toy that is not shaken stays within it
 LEAST_STEADY_SHARE = 0.5
 WORD = 65536
 
-COUNTS_PER_DPS = registers.counts_per_dps(0)  # at the range that the chip starts in
+COUNTS_PER_DPS = mpu6050.counts_per_dps(0)  # at the range that the chip starts in
 PER_DPS = {"°/s": 1.0, "m°/s": 1000.0, "rad/s": math.radians(1), "counts": COUNTS_PER_DPS}
 MAX_RADIANS = math.radians(2000)  # a second: the widest range
 MAX_USUAL_RADIANS = 0.6  # a second; in degrees, the bias alone is mostly more

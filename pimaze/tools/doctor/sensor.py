@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from hardware.clock import Clock
 from hardware.sensor import faults
 from hardware.sensor.bus import open_bus
+from hardware.sensor.driver import Driver
 from hardware.sensor.faults import SensorFault
-from hardware.sensor.mpu6050 import MPU6050
 from hardware.sensor.rest import Rest, measure_rest, next_reading
 from pimaze.config.sensor import SensorConfig
 from pimaze.devices.lock import device_lock
@@ -31,7 +31,7 @@ def check_sensor(config: SensorConfig, clock: Clock) -> Iterator[Finding]:
         yield Finding("mounting", Status.OK, config.mounting)
 
 
-def check_chip(sensor: MPU6050, clock: Clock) -> list[Finding]:
+def check_chip(sensor: Driver, clock: Clock) -> list[Finding]:
     try:
         next_reading(sensor, clock)
     except SensorFault as fault:

@@ -8,7 +8,7 @@ from pathlib import Path
 from hardware.board import ROOT, Board, read_board
 from hardware.clock import Clock
 from hardware.leds.probe import Probe
-from hardware.sensor.mpu6050 import MPU6050
+from hardware.sensor.driver import Driver
 from pimaze.config.display import DisplayConfig
 from pimaze.config.sensor import SensorConfig
 from pimaze.devices.display import open_probe, plan_for
@@ -28,7 +28,7 @@ class Session:
     clock: Clock
     board: Board | None
     open_probe: Callable[[DisplayConfig], Probe]
-    open_sensor: Callable[[SensorConfig], MPU6050]
+    open_sensor: Callable[[SensorConfig], Driver]
     reminders: list[str] = field(default_factory=list)  # said last, however the run ends
 
 

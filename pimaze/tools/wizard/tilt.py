@@ -5,8 +5,8 @@ import contextlib
 from hardware.errors import HardwareError
 from hardware.protocols import Vector
 from hardware.sensor.calibration import MOVING, NOT_FLAT, Leveller, LevellingRefused, Offsets
+from hardware.sensor.driver import Driver
 from hardware.sensor.mounting import MOUNTINGS, Mounting, find_mounting
-from hardware.sensor.mpu6050 import MPU6050
 from hardware.sensor.rest import POLL_SECONDS, measure_rest, next_reading
 from pimaze.errors import ConfigError, PimazeError
 from pimaze.tools.wizard import pictures
@@ -49,7 +49,7 @@ def set_up_sensor(session: Session) -> None:
 
 
 class _Tilting:
-    def __init__(self, session: Session, sensor: MPU6050, lights: Lights | None) -> None:
+    def __init__(self, session: Session, sensor: Driver, lights: Lights | None) -> None:
         self._console, self._clock = session.console, session.clock
         self._sensor, self._lights = sensor, lights
 

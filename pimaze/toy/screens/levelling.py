@@ -24,7 +24,7 @@ class Levelling(Screen):
     def __init__(self, context: Context, then: Callable[[Context], Screen]) -> None:
         super().__init__(context)
         self._then = then
-        self._leveller = Leveller(context.meter.mounting)
+        self._leveller = Leveller(context.meter.mounting, context.meter.offsets)
         self._last_tilt = context.tilt
 
     def tick(self) -> Screen:

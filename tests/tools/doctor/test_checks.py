@@ -6,7 +6,7 @@ import physics
 from hardware.clock import SimulatedClock
 from hardware.leds.plan import plan_chain
 from hardware.sensor.mock import MockSensor
-from pimaze.runtime import daemon
+from pimaze.runtime.notify import NO_SENSOR_STATUS
 from pimaze.tools.doctor import leds, system
 from pimaze.tools.doctor.sensor import check_chip
 from tests.leds.support import PI2, PI4, PI5, ZERO_2, staged
@@ -133,7 +133,7 @@ def test_read_only_overlay(tmp_path, word, status):
         ("ActiveState=failed", "fail", "journalctl"),
         ("ActiveState=activating\nSubState=auto-restart", "fail", "journalctl"),
         ("ActiveState=active\nStatusText=Level: Bend", "ok", "Bend"),
-        (f"ActiveState=active\nStatusText={daemon._STATUS['no-sensor']}", "fail", "systemctl stop"),
+        (f"ActiveState=active\nStatusText={NO_SENSOR_STATUS}", "fail", "systemctl stop"),
     ],
 )
 def test_service(tools, state, status, phrase):

@@ -2,10 +2,10 @@ import pytest
 
 from hardware.errors import HardwareError
 from hardware.sensor.calibration import Calibration
+from hardware.sensor.driver import Driver
 from hardware.sensor.mock import MockBus
 from hardware.sensor.motion import gravity
 from hardware.sensor.mounting import MOUNTINGS, Mounting
-from hardware.sensor.mpu6050 import MPU6050
 from hardware.sensor.rest import measure_rest
 from pimaze.errors import PimazeError
 from pimaze.tools.wizard.tilt import set_up_sensor
@@ -24,7 +24,7 @@ def glued(folder, mounting="+y-x", **options):
 def assert_the_ball_rolls_downhill(bench):
     """By what was saved, as the toy will read it."""
     calibration = Calibration(bench.files.load().sensor.mounting, stored_offsets(bench.files.state))
-    sensor = MPU6050(lambda: MockBus(bench.chip, bench.clock), bench.clock)
+    sensor = Driver(lambda: MockBus(bench.chip, bench.clock), bench.clock)
     for pose in [(0, 0), (15, 0), (-5, 20)]:
         bench.builder.tilt(*pose)
         rest = measure_rest(sensor, bench.clock, 0.2)

@@ -1,0 +1,31 @@
+"""Analog Devices' ADXL345 and ADXL343: accelerometers with steps of 4 mg and no gyroscope."""
+
+from collections.abc import Iterator
+
+from hardware.sensor.bus import Registers
+from hardware.sensor.chips.family import THREE_AXES, Family
+
+DEVID, OFSX, OFSY, OFSZ, BW_RATE, POWER_CTL = 0x00, 0x1E, 0x1F, 0x20, 0x2C, 0x2D
+INT_SOURCE, DATA_FORMAT, DATAX0, FIFO_CTL = 0x30, 0x31, 0x32, 0x38
+DATA_READY = 0x80  # in INT_SOURCE, where it is set whether or not its interrupt is enabled
+
+
+class ADXL345(Family):
+    name = "adxl345"
+    addresses = (0x53, 0x1D)  # with the SDO pin low, and high
+    id_register = DEVID
+    ids = {0xE5: "ADXL345"}
+    settings = {
+        DATA_FORMAT: 0x09,  # full resolution, 4 g
+        BW_RATE: 0x0B,  # 200 samples a second
+        POWER_CTL: 0x08,  # measure
+    }
+    bursts = ((DATAX0, THREE_AXES.size),)
+    counts_per_g = 256
+    full_scale = 1023
+    ready_flag = INT_SOURCE, DATA_READY
+
+    def reset(self, chip: Registers, chip_id: int) -> Iterator[float]:
+        """It has no reset, so stop it, clear its offsets and bypass the FIFO."""
+        chip.write({POWER_CTL: 0x00, OFSX: 0x00, OFSY: 0x00, OFSZ: 0x00, FIFO_CTL: 0x00})
+        yield 0.0

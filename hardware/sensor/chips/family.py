@@ -1,0 +1,52 @@
+"""What the driver must be told about a family of chips that share their registers."""
+
+import struct
+from collections.abc import Iterator, Mapping, Sequence
+from typing import ClassVar
+
+from hardware.sensor.bus import Registers
+
+THREE_AXES, SIX_AXES = struct.Struct("<3h"), struct.Struct("<6h")  # low byte first
+
+
+class Family:
+    """Set a chip up for about 200 samples a second and a range of 4 g."""
+
+    name: ClassVar[str]  # in `sensor.chip`
+    addresses: ClassVar[tuple[int, ...]]
+    id_register: ClassVar[int]
+    ids: ClassVar[Mapping[int, str]]  # each chip's name, by its id
+    clones: ClassVar[Mapping[int, str]] = {}  # the same, for chips with no datasheet to go by
+
+    # Values by register. They are written in this order after the reset, and read back each second.
+    settings: ClassVar[Mapping[int, int]]
+    auto_increment: ClassVar[int] = 0  # added to a register's number to read on past it
+
+    bursts: ClassVar[Sequence[tuple[int, int]]]  # where a sample is: first register, and length
+    counts_per_g: ClassVar[float]
+    counts_per_dps: ClassVar[float] = 0  # 0 for a chip without a gyroscope
+    full_scale: ClassVar[int] = 32767  # counts of acceleration
+    step: ClassVar[int] = 1  # counts from one acceleration that it can report to the next
+
+    # The register and the bit that say that a new sample is ready. Give it for a chip whose steps
+    # are as large as its noise: lying still, such a chip may repeat itself and yet be alive.
+    ready_flag: ClassVar[tuple[int, int] | None] = None
+
+    @property
+    def is_coarse(self) -> bool:
+        return self.ready_flag is not None
+
+    def reset(self, chip: Registers, chip_id: int) -> Iterator[float]:
+        """Undo what another program has set, yielding the seconds to wait between the steps."""
+        raise NotImplementedError
+
+    def counts(self, sample: bytes) -> tuple[int, ...]:
+        """X, Y and Z of the accelerometer, then of any gyroscope, in right-handed axes."""
+        return THREE_AXES.unpack(sample)
+
+    def refuse_impostor(self, chip: Registers) -> None:
+        """Raise SensorFault for another kind of device that is known to use this address."""
+
+    def declares_half_scale(self, chip: Registers, chip_id: int) -> bool:
+        """Whether this is a revision that gives half the counts per g."""
+        return False
