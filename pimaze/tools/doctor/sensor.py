@@ -1,11 +1,14 @@
 """Checks of the I2C bus and the chip. The chip is left alone while another pimaze has it."""
 
 import contextlib
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Sequence
 
 from hardware.clock import Clock
 from hardware.sensor import faults
+from hardware.sensor.axes import WINDOW_READS, damage_of, spoils_steering
 from hardware.sensor.bus import open_bus
+from hardware.sensor.calibration import Offsets
 from hardware.sensor.driver import Driver
 from hardware.sensor.faults import SensorFault
 from hardware.sensor.rest import Rest, measure_rest, next_reading
@@ -13,9 +16,12 @@ from pimaze.config.sensor import SensorConfig
 from pimaze.devices.lock import device_lock
 from pimaze.devices.sensor import open_sensor
 from pimaze.errors import PimazeError
+from pimaze.files import paths
+from pimaze.storage.folder import StateFolder
 from pimaze.tools.doctor.finding import Finding, Status
 
-GRAVITY = (0.5, 1.5)  # g; real boards are off by up to 0.4, which levelling takes out
+GRAVITY = (0.58, 1.45)  # g; beyond this the chip still steers, but gestures need it calibrated
+REST_READS = 3 * WINDOW_READS  # enough to judge each axis, however slow the bus
 
 
 def check_sensor(config: SensorConfig, clock: Clock) -> Iterator[Finding]:
@@ -31,17 +37,29 @@ def check_sensor(config: SensorConfig, clock: Clock) -> Iterator[Finding]:
         yield Finding("mounting", Status.OK, config.mounting)
 
 
-def check_chip(sensor: Driver, clock: Clock) -> list[Finding]:
+def check_chip(sensor: Driver, clock: Clock, offsets: Offsets | None = None) -> list[Finding]:
     try:
         next_reading(sensor, clock)
     except SensorFault as fault:
-        return [_failed("sensor", fault)]
+        return [_failed("sensor", _other_chip(sensor) or fault)]
     found = Finding("sensor", Status.OK, str(sensor.identity))
     try:
-        rest = _rest(measure_rest(sensor, clock))
+        rest = measure_rest(sensor, clock, least=REST_READS)
     except SensorFault as fault:
-        rest = _failed("rest", fault)
-    return [found, rest]
+        return [found, _failed("rest", fault)]
+    has_gyro = bool(sensor.family.counts_per_dps)
+    return [found, _damage(rest, sensor.dead_axes) or _rest(rest, offsets or Offsets(), has_gyro)]
+
+
+def _other_chip(sensor: Driver) -> SensorFault | None:
+    found = None if sensor.identity else sensor.look_around()
+    return found and faults.other_chip(found, found.family.name)
+
+
+def _stored_offsets() -> Offsets | None:
+    with contextlib.suppress(OSError):
+        return StateFolder(paths.device_state(None)).offsets.load(repair=False)
+    return None
 
 
 def _bus(device: str) -> Finding:
@@ -56,24 +74,36 @@ def _chip_if_free(config: SensorConfig, clock: Clock) -> list[Finding]:
     try:
         with device_lock("doctor"), contextlib.closing(open_sensor(config, clock)) as sensor:
             sensor.log.muted = True  # the findings say it
-            return check_chip(sensor, clock)
+            return check_chip(sensor, clock, _stored_offsets())
     except PimazeError as refusal:
         return [Finding.of_fault("sensor", refusal, Status.SKIP)]
 
 
-def _rest(rest: Rest) -> Finding:
+def _damage(rest: Rest, dead_axes: Sequence[int]) -> Finding | None:
+    if spoils_steering(dead_axes):
+        return _failed("rest", damage_of(dead_axes))
     if rest.fault:
         return _failed("rest", rest.fault)
+    if dead_axes:
+        cure = "The toy can do without it, but may be slower to notice a hand."
+        return Finding("rest", Status.WARN, damage_of(dead_axes).cause, cure)
+    return None
+
+
+def _rest(rest: Rest, offsets: Offsets, has_gyro: bool) -> Finding:
     x, y, z = rest.accel
     detail = (
         f"{rest.gravity:.2f} g (x {x:+.2f}, y {y:+.2f}, z {z:+.2f}); "
-        f"noise {rest.accel_noise * 1000:.0f} mg and {rest.gyro_noise:.2f} degrees a second"
+        f"noise {rest.accel_noise * 1000:.0f} mg"
     )
+    if has_gyro:
+        detail += f" and {rest.gyro_noise:.2f} degrees a second"
     if not rest.still:
         cure = "Lay the toy down and try again. If it lay still, check the sensor's VCC and GND."
         return Finding("rest", Status.WARN, f"moving or noisy: {detail}", cure)
-    if not GRAVITY[0] <= rest.gravity <= GRAVITY[1]:
-        return Finding("rest", Status.FAIL, f"far from 1 g: {detail}", "Replace the sensor.")
+    if not GRAVITY[0] <= math.hypot(*offsets.corrected(rest.accel)) <= GRAVITY[1]:
+        cure = "Run `sudo pimaze calibrate`, which corrects a large offset or a wrong scale."
+        return Finding("rest", Status.WARN, f"far from 1 g: {detail}", cure)
     return Finding("rest", Status.OK, detail)
 
 

@@ -1,13 +1,20 @@
-"""The sensor's part: its offsets from lying flat, and its mounting from two tilts."""
+"""The sensor's part: which chip it is, and its offsets and mounting from three poses."""
 
 import contextlib
+import math
+from collections.abc import Sequence
+from dataclasses import replace
 
 from hardware.errors import HardwareError
 from hardware.protocols import Vector
-from hardware.sensor.calibration import MOVING, NOT_FLAT, Leveller, LevellingRefused, Offsets
+from hardware.sensor.axes import damage_of, spoils_steering
+from hardware.sensor.calibration import MOVING, LevellingRefused, Offsets, RestFinder
 from hardware.sensor.driver import Driver
-from hardware.sensor.mounting import MOUNTINGS, Mounting, find_mounting
-from hardware.sensor.rest import POLL_SECONDS, measure_rest, next_reading
+from hardware.sensor.faults import SensorFault
+from hardware.sensor.fit import fit_offsets
+from hardware.sensor.mounting import Mounting, find_mounting
+from hardware.sensor.rest import POLL_SECONDS, Rest, measure_rest, next_reading
+from pimaze.config.sensor import SensorConfig
 from pimaze.errors import ConfigError, PimazeError
 from pimaze.tools.wizard import pictures
 from pimaze.tools.wizard.lights import Lights, OutOfReach
@@ -16,10 +23,8 @@ from pimaze.tools.wizard.session import Session
 TRIES = 3
 TILT_SECONDS = 0.3  # to average out a hand's tremble
 EDGES = {"right": "right edge", "down": "bottom edge (the one nearest you)"}
-REFUSALS = {
-    MOVING: "The toy kept moving, or the table shakes.",
-    NOT_FLAT: "The toy is not level, or the sensor is fixed at a slant.",
-}
+SHAKY = "The toy kept moving, or the table shakes."
+NOT_LEVEL = "The toy is not level, or the sensor is fixed at a slant."
 
 
 class Unclear(Exception):
@@ -29,9 +34,7 @@ class Unclear(Exception):
 def set_up_sensor(session: Session) -> None:
     config = session.files.load()
     with contextlib.ExitStack() as stack:
-        sensor = stack.enter_context(contextlib.closing(session.open_sensor(config.sensor)))
-        sensor.log.muted = True  # its faults come as errors
-        next_reading(sensor, session.clock)
+        sensor, changes = _start_any_chip(session, config.sensor, stack)
         lights = None
         try:
             lights = Lights(session.open_probe, config.display)
@@ -41,11 +44,37 @@ def set_up_sensor(session: Session) -> None:
         mounting, offsets = _Tilting(session, sensor, lights).measure()
     # Offsets first: they hold for any mounting, so nothing is amiss if the second save fails.
     session.files.save_offsets(offsets)
-    session.files.change("sensor", {"mounting": mounting})
+    session.files.change("sensor", {**changes, "mounting": mounting})
+    if offsets.scale != 1:
+        session.console.say(f"The chip reads {offsets.scale:g} g for 1 g, which is now corrected.")
     session.console.say(
         f'The sensor is saved: mounting "{mounting}" in {session.files.config}, '
         f"and its offsets in {session.files.state}."
     )
+
+
+def _start_any_chip(
+    session: Session, config: SensorConfig, stack: contextlib.ExitStack
+) -> tuple[Driver, dict[str, object]]:
+    """The config's chip or else any other, with the keys that must change for it."""
+
+    def opened(config: SensorConfig) -> Driver:
+        sensor = stack.enter_context(contextlib.closing(session.open_sensor(config)))
+        sensor.log.muted = True  # its faults come as errors
+        return sensor
+
+    sensor = opened(config)
+    try:
+        next_reading(sensor, session.clock)
+        return sensor, {}
+    except SensorFault:
+        found = None if sensor.identity else sensor.look_around()
+        if found is None:
+            raise
+    session.console.say(f"The sensor is the {found}.")
+    sensor = opened(replace(config, chip=found.family.name, address=None))
+    next_reading(sensor, session.clock)
+    return sensor, {"chip": found.family.name, "address": None}
 
 
 class _Tilting:
@@ -56,8 +85,7 @@ class _Tilting:
     def measure(self) -> tuple[str, Offsets]:
         for tries_left in reversed(range(TRIES)):
             try:
-                flat, offsets = self._lie_flat()
-                return self._mounting(flat), offsets
+                return self._follow_tilts(self._lie_flat())
             except Unclear as reason:
                 self._console.say(f"{reason}{' Once more.' if tries_left else ''}")
         raise PimazeError(
@@ -65,31 +93,40 @@ class _Tilting:
             "square to the panel; `pimaze doctor` tests it."
         )
 
-    def _lie_flat(self) -> tuple[Vector, Offsets]:
+    def _lie_flat(self) -> Rest:
         if self._lights:
             self._lights.wire_bytes([])
         self._console.wait("Lay the toy on a level table with the LEDs up, and let go.")
         self._console.say("Measuring: do not touch it.")
-        flat = measure_rest(self._sensor, self._clock, TILT_SECONDS).accel
-        # The offsets depend only on which of the chip's faces is up.
-        leveller = Leveller(max(MOUNTINGS, key=lambda name: Mounting(name).to_panel(flat)[2]))
+        measure_rest(self._sensor, self._clock, TILT_SECONDS)  # while the key press dies away
+        finder = RestFinder()
         try:
-            while not (offsets := leveller.add(next_reading(self._sensor, self._clock))):
+            while not (rest := finder.add(next_reading(self._sensor, self._clock))):
                 self._clock.sleep(POLL_SECONDS)
         except LevellingRefused as refusal:
-            raise Unclear(REFUSALS.get(refusal.obstacle, f"It was {refusal}")) from refusal
-        return measure_rest(self._sensor, self._clock, TILT_SECONDS).accel, offsets
+            raise Unclear(SHAKY if refusal.obstacle == MOVING else f"It was {refusal}") from refusal
+        if spoils_steering(dead := self._sensor.dead_axes):
+            raise damage_of(dead)
+        if dead:
+            self._console.say(f"Note that {damage_of(dead).cause}. The toy can do without it.")
+        return rest
 
-    def _mounting(self, flat: Vector) -> str:
-        mounting = find_mounting(flat, self._tilted("right"))
+    def _follow_tilts(self, flat: Rest) -> tuple[str, Offsets]:
+        right = self._tilted("right")
+        mounting, _ = _judge(flat, [right])
         if mounting is None:
             raise Unclear("That tilt was too slight, or towards a corner.")
+        down = self._tilted("down")
+        # A coarse chip's axis may rest on one value, but not through two tilts.
+        poses = enumerate(zip(flat.accel, right, down, strict=True))
+        if dead := [axis for axis, values in poses if math.isclose(min(values), max(values))]:
+            raise damage_of(dead)
         # Taken for the right edge, the bottom edge gives a mounting whose right is our bottom.
-        check = find_mounting(flat, self._tilted("down"))
+        check, offsets = _judge(flat, [right, down])
         bottom = Mounting(mounting).to_chip((0, -1, 0))
         if check is None or Mounting(check).to_chip((1, 0, 0)) != bottom:
             raise Unclear("The two tilts do not agree. Lower the edge that is named, and only it.")
-        return mounting
+        return mounting, offsets
 
     def _tilted(self, direction: str) -> Vector:
         towards = " towards the arrow" if self._show_arrow(direction) else ""
@@ -105,3 +142,11 @@ class _Tilting:
                 self._lights.picture(pictures.arrow(self._lights.size, direction))
                 return True
         return False
+
+
+def _judge(flat: Rest, tilts: Sequence[Vector]) -> tuple[str | None, Offsets]:
+    """The mounting in which the last tilt lowers the right edge, and the offsets by all of them."""
+    offsets = fit_offsets(flat, tilts)
+    if offsets is None:
+        raise Unclear(NOT_LEVEL)
+    return find_mounting(offsets.corrected(flat.accel), offsets.corrected(tilts[-1])), offsets
