@@ -3,6 +3,9 @@
 from enum import StrEnum
 from typing import NamedTuple
 
+from pimaze.game.feel import Difficulty
+from pimaze.levels.level import Level
+
 
 class Awaits(StrEnum):
     """What the app needs from its player now. A view turns this into a hint about its own keys."""
@@ -22,10 +25,15 @@ class Awaits(StrEnum):
 
 
 class Caption(NamedTuple):
-    """`title` may be a user's own text, so it is not safe to print as it is."""
+    """Names may be a user's own text, so they are not safe to print as they are."""
 
     title: str  # the level, or the app
     state: str = "playing"  # to be shown; a program decides by `awaits`
     awaits: Awaits = Awaits.STEERING
     seconds: float | None = None  # on the level's clock
     item: str = ""  # the menu item in view
+    player: str = ""
+    difficulty: Difficulty | None = None
+    level: Level | None = None
+    lives: int | None = None  # in Endless
+    volume: float = 0.5  # from 0 to 1; a change is also told by an event

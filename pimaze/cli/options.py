@@ -25,6 +25,10 @@ def own_folder(arguments: argparse.Namespace) -> Path:
     return paths.own_levels(paths.device_state(arguments.state_dir))
 
 
+def add_player(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--player", metavar="NAME", help="who plays; a new name makes a player")
+
+
 def add_app(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--app", type=Path, metavar="FILE", help="run this program, not the game")
 

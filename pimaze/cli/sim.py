@@ -27,6 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--size", type=_panel_size, metavar="WxH", help="the panel's size, in place of the config's"
     )
     add("--difficulty", type=str.lower, choices=[level.value for level in Difficulty])
+    options.add_player(parser)
     options.add_app(parser)
     options.add_config(parser)
     options.add_state_dir(parser)

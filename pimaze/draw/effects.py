@@ -7,11 +7,9 @@ from numpy.typing import NDArray
 
 from hardware.leds.gamma import to_linear
 from hardware.protocols import Light
-from pimaze.draw import glyphs, palette
-from pimaze.draw.canvas import blank, stamp
+from pimaze.draw import palette
 from pimaze.game.shapes import Point
 
-UNEARNED_STAR = palette.dimmed(palette.WALL, 1.2)
 _RING_WIDTH = 1.6  # LEDs
 
 
@@ -32,24 +30,6 @@ def loss_swirl(light: Light, origin: Point, progress: float) -> Light:
     ring = np.clip(1 - np.abs(distance - radius), 0, 1) ** 2 * min((1 - progress) / 0.3, 1)
     faded = light * to_linear(1 - 0.6 * math.sin(progress * math.pi / 2))
     return np.asarray(np.maximum(faded, ring[..., None] * palette.RED), np.float32)
-
-
-def stars(size: tuple[int, int], earned: int) -> Light:
-    """Three stars, the earned ones gold: in a row where they fit, else as a podium."""
-    width, height = size
-    light = blank(size)
-    star = glyphs.STAR if width >= 15 else glyphs.SMALL_STAR
-    scale = max(1, min(width // 16, height // 11))
-    side = star.width * scale
-    in_a_row = width >= 3 * side + 4
-    span = min(width, 3 * side + 2 * scale + 2)
-    drop = 0 if in_a_row else min(side + 1, height - side)
-    left, top = (width - span) // 2, (height - side - drop) // 2
-    places = ((left, top + drop), ((width - side) // 2, top), (left + span - side, top + drop))
-    for index, place in enumerate(places):
-        glyph = star if index < earned else star._replace(colour=UNEARNED_STAR)
-        stamp(light, glyph, *place, scale)
-    return light
 
 
 def _distances(light: Light, origin: Point) -> NDArray[np.float64]:

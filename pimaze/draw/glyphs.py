@@ -36,7 +36,17 @@ POCKETS = _glyph(GREEN, ".#.... #.#... .#.... ....#. ...#.# ....#.")
 ENDLESS = _glyph(MAGENTA, ".#..#. #.##.# .#..#.")
 SANDBOX = _glyph(ORANGE, "###### .####. ..##.. ..##.. .#..#. ######")
 OWN_LEVELS = _glyph(CYAN, "..##.. .####. ###### .#..#. .#..#. .####.")
-DIFFICULTY = _glyph(GOLD, "....## ....## ..#### ..#### ###### ######")
+MODES = {
+    "labyrinth": LABYRINTH,
+    "pockets": POCKETS,
+    "endless": ENDLESS,
+    "sandbox": SANDBOX,
+    "own": OWN_LEVELS,
+}
+
+FACE = _glyph(VIOLET, ".#..#. .#..#. ...... #....# .####.")  # in each player's colour
+PLUS = _glyph(VIOLET, "..##.. ..##.. ###### ###### ..##.. ..##..")
+VOLUME = _glyph(MAGENTA, "..#### ..#..# ..#..# ..#..# ###.## ##..##")
 BRIGHTNESS = _glyph(GOLD, "#....# ..##.. .####. .####. ..##.. #....#")
 LEVELLING = _glyph(CYAN, "..##.. ..##.. ...... ###### .#..#. .#..#.")
 SLEEP = _glyph(VIOLET, "..###. .##... ##.... ##.... .##... ..###.")
@@ -45,9 +55,10 @@ SENSOR = _glyph(ORANGE, ".#..#. .#..#. ###### ###### .####. ..##..")  # a pulled
 
 EASY = _glyph(GREEN, "...... ...... ...... ...... ##.... ##....")
 NORMAL = _glyph(GOLD, "...... ...... ..##.. ..##.. ####.. ####..")
-EXPERT = Glyph(DIFFICULTY.rows, RED)
+EXPERT = _glyph(RED, "....## ....## ..#### ..#### ###### ######")
 
 STAR = _glyph(GOLD, "..#.. ..#.. ##### .###. .#.#.")
+CUP = _glyph(GOLD, "###### ###### .####. ..##.. ..##.. .####.")
 SMALL_STAR = _glyph(GOLD, ".#. ### .#.")
 
 

@@ -18,7 +18,6 @@ def _led(red: int, green: int, blue: int) -> Colour:
 BLACK = _led(0, 0, 0)
 BALL = _led(38, 38, 38)
 HEAVY_BALL = _led(38, 9, 14)
-GHOST = _led(2, 0, 4)
 WALL = _led(0, 1, 8)  # bright or grey walls swamp the ball
 RED = _led(30, 2, 0)
 ORANGE = _led(34, 10, 0)
@@ -28,6 +27,16 @@ CYAN = _led(0, 26, 30)
 BLUE = _led(0, 6, 34)
 VIOLET = _led(6, 0, 38)
 MAGENTA = _led(30, 0, 24)
+
+PLAYERS = {
+    "violet": _led(18, 0, 38),
+    "orange": ORANGE,
+    "cyan": CYAN,
+    "yellow": _led(34, 30, 0),
+    "green": _led(0, 36, 2),
+    "red": _led(36, 0, 2),
+}
+GHOST_LIGHT = 0.11  # of its owner's colour: plain to see, and never taken for the ball
 
 
 class Paint(IntEnum):
@@ -90,6 +99,10 @@ def rainbow(hues: NDArray[np.floating]) -> NDArray[np.float32]:
     """Full colours for hues from 0 (red) round to 1."""
     from_primary = np.abs((hues[..., None] * 3 - (0, 1, 2) + 1.5) % 3 - 1.5)
     return np.asarray(np.clip(2 - 2 * from_primary, 0, 1) ** 2, np.float32)
+
+
+def ghost_of(player_colour: str) -> Colour:
+    return dimmed(PLAYERS[player_colour], GHOST_LIGHT)
 
 
 def dimmed(colour: Colour, share: float) -> Colour:

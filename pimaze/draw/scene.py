@@ -34,7 +34,7 @@ class Scene:
         self,
         seconds: float = 0.0,
         between: float = 1.0,
-        ghosts: Sequence[Point] = (),
+        ghosts: Sequence[tuple[Point, palette.Colour]] = (),
         with_balls: bool = True,
     ) -> Light:
         """`seconds` moves the tiles; `between` runs from the last tick (0) to this one (1)."""
@@ -53,7 +53,7 @@ class Scene:
         if camera.scrolls and loose:
             self._point_the_way(light, loose, seated)
         if ghosts:
-            draw_balls(light, [(*self.on_panel(ghost), palette.GHOST) for ghost in ghosts])
+            draw_balls(light, [(*self.on_panel(point), colour) for point, colour in ghosts])
         if with_balls:
             self._draw_balls(light, loose, between)
         return light

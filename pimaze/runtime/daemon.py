@@ -17,9 +17,8 @@ from pimaze.devices.lock import device_lock
 from pimaze.devices.sensor import open_sensor
 from pimaze.errors import Exit
 from pimaze.files import paths
-from pimaze.levels.level import Level
 from pimaze.levels.library import OwnLevels
-from pimaze.runtime.assemble import make_toy
+from pimaze.runtime.assemble import Opening, make_toy
 from pimaze.runtime.background import BackgroundDisplay, BackgroundSensor, Chore
 from pimaze.runtime.crashes import crash_count
 from pimaze.runtime.loop import Loop
@@ -34,7 +33,7 @@ HOUSEKEEPING_SECONDS = 0.1  # saves, the watchdog and the status need no more th
 _STATUS = {Awaits.SENSOR: NO_SENSOR_STATUS, Awaits.WAKING: "Asleep"}
 
 
-def run_toy(config: Config, state_dir: Path, level: Level | None, stop: threading.Event) -> Exit:
+def run_toy(config: Config, state_dir: Path, opening: Opening, stop: threading.Event) -> Exit:
     clock, meter = RealClock(), TiltMeter(config.sensor.mounting)
     with ExitStack() as stack:
         crashes = stack.enter_context(crash_count(clock))
@@ -42,15 +41,8 @@ def run_toy(config: Config, state_dir: Path, level: Level | None, stop: threadin
         store = stack.enter_context(closing(Store(state_dir, clock, background=True, meter=meter)))
         own, watcher = OwnLevels(paths.own_levels(state_dir)), Worker("levels")
         stack.callback(watcher.finish, patience=0.05)
-        toy = make_toy(
-            config,
-            display.size,
-            store.progress,
-            meter,
-            level,
-            lambda: own.levels,
-            crashes.in_a_loop,
-        )
+        opening = opening._replace(after_crashes=crashes.in_a_loop)
+        toy = make_toy(config, display.size, store.progress, meter, opening, lambda: own.levels)
         loop = _loop(toy, config, sensor, meter, display, clock)
         loop.listeners += [
             crashes,

@@ -19,7 +19,7 @@ from pimaze.errors import InputError
 from pimaze.files import paths
 from pimaze.game.game import Game
 from pimaze.levels.library import OwnLevels, load_level
-from pimaze.runtime.assemble import make_toy
+from pimaze.runtime.assemble import Opening, make_toy
 from pimaze.runtime.background import Chore
 from pimaze.runtime.maker import load_app
 from pimaze.runtime.stop import stop_signals
@@ -49,6 +49,7 @@ class Request:
 
     level: str | None
     app: Path | None
+    player: str | None
     size: tuple[int, int] | None
     state_dir: Path | None
     difficulty: str | None
@@ -139,13 +140,14 @@ def _toy_simulation(
         progress = store.progress
         own = OwnLevels(paths.own_levels(paths.device_state(request.state_dir)))
         chores = [Chore(store.poll, 0, clock), Chore(own.refresh, OWN_LEVELS_SECONDS, clock)]
-    if request.difficulty:
-        progress.place = replace(progress.place, difficulty=request.difficulty)
+    # A log of a real hand meets the toy as that hand did: from its first screen on.
+    at_once = request.scripted and (request.trace is None or level is not None)
+    opening = Opening(level, request.player, request.difficulty, at_once)
 
     def toy_for(config: Config, meter: TiltMeter) -> Toy:
-        toy = make_toy(config, size, progress, meter, level, lambda: own.levels if own else ())
-        if request.scripted:
-            toy.play(toy.game.level)  # with no title first
+        toy = make_toy(config, size, progress, meter, opening, lambda: own.levels if own else ())
+        if at_once:
+            toy.play(toy.game.level)  # so that the autopilot finds it in play
         if level_file:
             chores.append(Chore(lambda: _play_if_saved(level_file, toy), 0, clock))
         return toy

@@ -7,10 +7,12 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from pimaze.storage import formats
-from pimaze.storage.formats import Scores
+from pimaze.storage.merge import merge
+from pimaze.storage.progress_format import format_family, parse_family
 from pimaze.storage.stored_file import NEWER, StoredFile
+from pimaze.toy.family import COLOURS, MAX_RECORDS, Family, Record
 from pimaze.toy.ghost import Ghost
-from pimaze.toy.progress import MAX_RECORDS, Key, Records, merged
+from pimaze.toy.progress import GhostKey
 
 log = logging.getLogger(__name__)
 
@@ -26,30 +28,40 @@ CURES = {
 class StateFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.scores = StoredFile(
-            path / "progress.json", formats.parse_scores, formats.format_scores
-        )
+        self.family = StoredFile(path / "progress.json", parse_family, format_family)
         self.offsets = StoredFile(
             path / "calibration.json", formats.parse_offsets, formats.format_offsets
         )
         self._ghosts = path / "ghosts"
+        self._family_stamp: object = None
 
-    def ghost(self, key: Key) -> StoredFile[Ghost]:
-        return self._ghost_file("-".join(key))
+    def ghost(self, key: GhostKey) -> StoredFile[Ghost]:
+        return self._ghost_file(_stem(key))
 
-    def save_scores(self, scores: Scores, ghosts: Mapping[Key, Ghost]) -> None:
-        """Add to what is stored, where a second simulator may have set records meanwhile."""
+    def changed_family(self) -> Family | None:
+        """What is stored, unless the file is as it was at the last call."""
+        stamp: object = "missing"
+        with contextlib.suppress(FileNotFoundError):
+            status = self.family.path.stat()
+            stamp = status.st_ino, status.st_mtime_ns, status.st_size
+        if stamp == self._family_stamp:
+            return None
+        self._family_stamp = stamp
+        return self.family.load()
 
-        def add(old: Scores | None) -> Scores:
-            return Scores(scores.place, merged(old.records if old else {}, scores.records))
-
+    def save_family(self, base: Family, ours: Family, ghosts: Mapping[GhostKey, Ghost]) -> Family:
+        """Add our changes since `base` to what is stored: another program may have saved too."""
         # Records first: cut off in between, the player races their previous best.
-        records = self.scores.update(add).records
+        stored = self.family.update(lambda theirs: merge(base, ours, theirs or base))
+        records, our_records = _records(stored), _records(ours)
         for key, ghost in ghosts.items():
-            if key in records and records[key].seconds == scores.records[key].seconds:
+            best, our = records.get(key), our_records.get(key)
+            if best and our and best.seconds == our.seconds:
                 self._save_ghost(key, ghost)
-        if ghosts and len(records) == MAX_RECORDS:
+        is_full = any(len(player.records) == MAX_RECORDS for player in stored.players)
+        if (ghosts and is_full) or _records(base).keys() - records.keys():
             self._remove_ghosts_without(records)
+        return stored
 
     def explain(self, error: OSError) -> str:
         """The cause and the cure."""
@@ -59,7 +71,7 @@ class StateFolder:
     def _ghost_file(self, stem: str) -> StoredFile[Ghost]:
         return StoredFile(self._ghosts / f"{stem}.ghost", formats.parse_ghost, formats.format_ghost)
 
-    def _save_ghost(self, key: Key, ghost: Ghost) -> None:
+    def _save_ghost(self, key: GhostKey, ghost: Ghost) -> None:
         try:
             self.ghost(key).save(ghost)
         except OSError as error:
@@ -67,8 +79,21 @@ class StateFolder:
                 raise
             log.warning("The new ghost is not saved: %s.", error.strerror)
 
-    def _remove_ghosts_without(self, records: Records) -> None:
+    def _remove_ghosts_without(self, records: Mapping[GhostKey, Record]) -> None:
         stems = {path.name.partition(".")[0] for path in self._ghosts.glob("[!.]*.ghost*")}
-        for stem in stems - {"-".join(key) for key in records}:
+        for stem in stems - set(map(_stem, records)):
             with contextlib.suppress(OSError):
                 self._ghost_file(stem).remove()
+
+
+def _stem(key: GhostKey) -> str:
+    """The first player's ghosts keep the names that they had when there was only one player."""
+    return "-".join(key.record if key.colour == COLOURS[0] else (*key.record, key.colour))
+
+
+def _records(family: Family) -> dict[GhostKey, Record]:
+    return {
+        GhostKey(key, player.colour): record
+        for player in family.players
+        for key, record in player.records.items()
+    }

@@ -1,45 +1,18 @@
-"""The stored files, to bytes and back. A reader raises ValueError for a damaged file."""
+"""Calibration and ghosts, to bytes and back. A reader raises ValueError for a damaged file."""
 
 import json
-import math
-import re
 import struct
 import zlib
-from dataclasses import asdict
-from typing import Any, NamedTuple
+from typing import Any
 
 from hardware.protocols import Vector
 from hardware.sensor.calibration import Offsets
+from pimaze.storage.documents import check_format, field_of, number_of, read_document
 from pimaze.toy.ghost import MAX_POINTS, POINT, Ghost
-from pimaze.toy.progress import Key, Place, Record, Records
 
 FORMAT = 1
 GHOST_MAGIC = b"PMZG"
 GHOST_HEADER = struct.Struct("<4sHH")  # magic, format, balls
-FILE_NAME_PART = re.compile(r"[a-z0-9]{1,32}")  # a record's key names its ghost's file
-
-
-class NewerFormatError(Exception):
-    """A later pimaze wrote the file."""
-
-
-class Scores(NamedTuple):
-    place: Place
-    records: Records
-
-
-def format_scores(scores: Scores) -> bytes:
-    lines = [
-        json.dumps({**key._asdict(), **vars(record)}) for key, record in scores.records.items()
-    ]
-    place, records = json.dumps(asdict(scores.place)), ",\n".join(lines)
-    return f'{{"format": {FORMAT},\n"place": {place},\n"records": [\n{records}\n]}}\n'.encode()
-
-
-def parse_scores(data: bytes) -> Scores:
-    document = _document(data)
-    records = dict(map(_record, _field(document, "records", list)))
-    return Scores(_place(_field(document, "place", dict)), records)
 
 
 def format_offsets(offsets: Offsets) -> bytes:
@@ -50,8 +23,8 @@ def format_offsets(offsets: Offsets) -> bytes:
 
 
 def parse_offsets(data: bytes) -> Offsets:
-    document = _document(data)
-    scale = _number(document.get("scale", 1))
+    document = read_document(data, FORMAT)
+    scale = number_of(document.get("scale", 1))
     if not 0.1 <= scale <= 10:
         raise ValueError("an impossible scale")
     return Offsets(_vector(document, "accel"), _vector(document, "gyro"), scale)
@@ -66,7 +39,7 @@ def parse_ghost(data: bytes) -> Ghost:
     if len(data) < GHOST_HEADER.size or not data.startswith(GHOST_MAGIC):
         raise ValueError("not a ghost")
     _, version, balls = GHOST_HEADER.unpack_from(data)
-    _check_format(version)
+    check_format(version, FORMAT)
     stream = zlib.decompressobj()
     try:
         points = stream.decompress(data[GHOST_HEADER.size :], MAX_POINTS * POINT.size + 1)
@@ -77,51 +50,6 @@ def parse_ghost(data: bytes) -> Ghost:
     return Ghost(balls, points)
 
 
-def _document(data: bytes) -> Any:
-    try:
-        document = json.loads(data)
-    except RecursionError as error:
-        raise ValueError("nested too deeply") from error
-    _check_format(_field(document, "format", int))
-    return document
-
-
-def _check_format(version: int) -> None:
-    if version > FORMAT:
-        raise NewerFormatError
-    if version != FORMAT:
-        raise ValueError(f"no format {version}")
-
-
-def _record(entry: Any) -> tuple[Key, Record]:
-    key = Key(_field(entry, "fingerprint", str), _field(entry, "difficulty", str))
-    seconds, stars = _number(_field(entry, "seconds", int, float)), _field(entry, "stars", int)
-    if not all(map(FILE_NAME_PART.fullmatch, key)) or seconds < 0 or not 0 <= stars <= 3:
-        raise ValueError("an impossible record")
-    return key, Record(seconds, stars, _field(entry, "name", str), _field(entry, "pack", str))
-
-
-def _place(entry: dict[str, Any]) -> Place:
-    brightness = None if entry.get("brightness") is None else _number(entry["brightness"])
-    stage = _field(entry, "stage", int)
-    if stage < 0 or (brightness is not None and brightness <= 0):
-        raise ValueError("an impossible place")
-    pack, level, difficulty = (_field(entry, key, str) for key in ("pack", "level", "difficulty"))
-    return Place(pack, level, difficulty, brightness, stage)
-
-
 def _vector(document: Any, key: str) -> Vector:
-    x, y, z = map(_number, _field(document, key, list))
+    x, y, z = map(number_of, field_of(document, key, list))
     return x, y, z
-
-
-def _number(value: Any) -> float:
-    if type(value) not in (int, float) or abs(value) > 1e12 or math.isnan(value):
-        raise ValueError("an impossible number")
-    return float(value)
-
-
-def _field(entry: Any, key: str, *kinds: type) -> Any:
-    if not isinstance(entry, dict) or type(entry.get(key)) not in kinds:
-        raise ValueError(f'"{key}" is missing or wrong')
-    return entry[key]

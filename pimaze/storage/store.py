@@ -2,38 +2,39 @@
 
 import logging
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import lru_cache, partial
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from hardware.clock import Clock
 from hardware.sensor.calibration import Offsets
 from pimaze.app.tilt import TiltMeter
 from pimaze.storage.folder import StateFolder
-from pimaze.storage.formats import Scores
+from pimaze.storage.merge import merge
+from pimaze.toy.family import Family
 from pimaze.toy.ghost import ArrivingGhost, Ghost
-from pimaze.toy.progress import Key, Place, Progress, Records
+from pimaze.toy.progress import GhostKey, Progress
 from pimaze.worker import Worker
 
 log = logging.getLogger(__name__)
 Result = TypeVar("Result")
 
 PLACE_SECONDS = 20.0  # a walk through the menus is one save
+LOOK_SECONDS = 2.0  # between looks for what a command or another simulator has saved
 RETRY_SECONDS = 60.0  # after a save failed
 CLOSE_SECONDS = 0.45
 
 
-class _State(NamedTuple):
-    records: Records
-    offsets: Offsets | None
-    place: Place
-
-
-class _Save:
+@dataclass
+class _Sync:
     """What the loop hands to the worker, and hears back."""
 
-    def __init__(self, state: _State, ghosts: Mapping[Key, Ghost]) -> None:
-        self.state, self.ghosts = state, ghosts
-        self.succeeded: bool | None = None
+    family: Family
+    offsets: Offsets | None
+    ghosts: Mapping[GhostKey, Ghost]
+    on_disk: Family | None = None  # afterwards, unless it could not be saved or read
+    succeeded: bool | None = None
 
 
 class Store:
@@ -42,89 +43,96 @@ class Store:
     def __init__(
         self, state_dir: Path, clock: Clock, background: bool, meter: TiltMeter | None = None
     ) -> None:
-        self.meter = meter
-        self._folder = StateFolder(state_dir)
-        self._clock = clock
+        self.meter, self._folder, self._clock = meter, StateFolder(state_dir), clock
         self._failures = 0
         self._reported: set[int | None] = set()  # each kind of fault is one warning
+        self._stored_ghost = lru_cache(4)(self._fetch_ghost)  # a level is tried many times
         self.progress = Progress(self._stored_ghost)
-        if scores := self._attempt(self._folder.scores.load):
-            self.progress.place, self.progress.records = scores
+        self.progress.family = self._attempt(self._folder.changed_family) or Family()
         if meter and (offsets := self._attempt(self._folder.offsets.load)):
             meter.offsets = offsets
-        self._saved = self._state()
-        self._save: _Save | None = None  # under way
+        self._saved_family, self._saved_offsets = self.progress.family, self._offsets()
+        self._written = self._saved_family  # the worker's: our side as it last handed it over
+        self._sync: _Sync | None = None  # under way
         self._moved_at: float | None = None
-        self._retry_at = clock.now()
-        self._last_ghost: tuple[Key, Ghost] | None = None  # a level is tried many times
+        self._retry_at = self._looked_at = clock.now()
         self._worker = Worker("storage", background)
 
     def poll(self) -> None:
         """Start a save if one is due: at once for a win or a calibration, later for a move."""
         self._worker.check()
-        if self._save:
-            self._collect(self._save)
+        if self._sync:
+            self._collect(self._sync)
             return
-        progress, saved = self.progress, self._saved
-        urgent = progress.records is not saved.records or self._offsets() != saved.offsets
-        if not urgent and progress.place == saved.place:
+        now, family = self._clock.now(), self.progress.family
+        if family == self._saved_family and self._offsets() == self._saved_offsets:
             self._moved_at = None
-            return
-        now = self._clock.now()
-        if self._moved_at is None:
-            self._moved_at = now
-        if now >= self._retry_at and (urgent or now >= self._moved_at + PLACE_SECONDS):
-            self._start_save()
+            due = now >= self._looked_at + LOOK_SECONDS
+        else:
+            self._moved_at = now if self._moved_at is None else self._moved_at
+            due = self._is_urgent(family) or now >= self._moved_at + PLACE_SECONDS
+        if due and now >= self._retry_at:
+            self._start_sync()
 
     def close(self) -> None:
-        if self._save or self._state() != self._saved:
-            self._start_save()
+        if self._sync:
+            self._collect(self._sync)
+        if (self.progress.family, self._offsets()) != (self._saved_family, self._saved_offsets):
+            self._start_sync()
         if not self._worker.finish(CLOSE_SECONDS):
             log.warning("The disk is too slow: the last save may be lost.")
-
-    def _state(self) -> _State:
-        return _State(self.progress.records, self._offsets(), self.progress.place)
 
     def _offsets(self) -> Offsets | None:
         return self.meter.offsets if self.meter else None
 
-    def _start_save(self) -> None:
-        self._moved_at = None
-        self._save = save = _Save(self._state(), self.progress.unsaved_ghosts)
-        saved = self._saved
-        self._worker.submit(lambda: self._write(save, saved))
+    def _is_urgent(self, family: Family) -> bool:
+        def earned(family: Family) -> list[object]:
+            return [(each.name, each.records, each.high_score) for each in family.players]
 
-    def _collect(self, save: _Save) -> None:
-        if save.succeeded is None:
+        return (
+            earned(family) != earned(self._saved_family) or self._offsets() != self._saved_offsets
+        )
+
+    def _start_sync(self) -> None:
+        self._moved_at, self._looked_at = None, self._clock.now()
+        self._sync = _Sync(self.progress.family, self._offsets(), self.progress.unsaved_ghosts)
+        self._worker.submit(partial(self._write, self._sync, self._saved_offsets))
+
+    def _collect(self, sync: _Sync) -> None:
+        if sync.succeeded is None:
             return
-        self._save = None
-        if not save.succeeded:
+        self._sync, progress = None, self.progress
+        if sync.succeeded:
+            self._saved_offsets = sync.offsets
+        else:
             self._retry_at = self._clock.now() + RETRY_SECONDS
-            return
-        self._saved = save.state
-        unsaved = self.progress.unsaved_ghosts.items()
-        self.progress.unsaved_ghosts = {k: g for k, g in unsaved if save.ghosts.get(k) is not g}
-        if save.ghosts:
-            *_, self._last_ghost = save.ghosts.items()
+        if sync.on_disk:
+            progress.family = merge(sync.family, progress.family, sync.on_disk)
+            self._saved_family = self._written = sync.on_disk
+            unsaved = progress.unsaved_ghosts.items()
+            progress.unsaved_ghosts = {k: g for k, g in unsaved if sync.ghosts.get(k) is not g}
+            self._stored_ghost.cache_clear()
 
-    def _write(self, save: _Save, saved: _State) -> None:
+    def _write(self, sync: _Sync, saved_offsets: Offsets | None) -> None:
         """Try each file, so that one that cannot be written does not cost the others."""
-        records, offsets, place = save.state
-        failures = self._failures
-        if (records, place) != (saved.records, saved.place):
-            self._attempt(lambda: self._folder.save_scores(Scores(place, records), save.ghosts))
-        if offsets and offsets != saved.offsets:
-            self._attempt(lambda: self._folder.offsets.save(offsets))
-        save.succeeded = self._failures == failures
+        failures, folder = self._failures, self._folder
+        if sync.family == self._written:
+            sync.on_disk = self._attempt(folder.changed_family)
+        else:
+            save = partial(folder.save_family, self._written, sync.family, sync.ghosts)
+            sync.on_disk = self._attempt(save)
+        if sync.on_disk:
+            self._written = sync.family
+        if sync.offsets and sync.offsets != saved_offsets:
+            self._attempt(partial(folder.offsets.save, sync.offsets))
+        sync.succeeded = self._failures == failures
 
-    def _stored_ghost(self, key: Key) -> Ghost:
-        if self._last_ghost is None or self._last_ghost[0] != key:
-            ghost, file = ArrivingGhost(), self._folder.ghost(key)
-            self._worker.submit(lambda: ghost.arrive(self._attempt(file.load)))
-            self._last_ghost = key, ghost
-        return self._last_ghost[1]
+    def _fetch_ghost(self, key: GhostKey) -> Ghost:
+        ghost, file = ArrivingGhost(), self._folder.ghost(key)
+        self._worker.submit(lambda: ghost.arrive(self._attempt(file.load)))
+        return ghost
 
-    def _attempt(self, action: Callable[[], Result]) -> Result | None:
+    def _attempt(self, action: Callable[[], Result | None]) -> Result | None:
         try:
             return action()
         except OSError as error:

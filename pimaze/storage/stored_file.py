@@ -10,7 +10,7 @@ from typing import Generic, TypeVar
 
 from pimaze.files.atomic import write_atomically
 from pimaze.files.text import MAX_FILE_BYTES
-from pimaze.storage.formats import NewerFormatError
+from pimaze.storage.documents import NewerFormatError
 
 log = logging.getLogger(__name__)
 Content = TypeVar("Content")

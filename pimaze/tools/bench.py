@@ -16,7 +16,7 @@ from pimaze.devices.display import dimmer_for, frame_encoder
 from pimaze.errors import PimazeError
 from pimaze.game.game import Outcome
 from pimaze.levels.level import Level
-from pimaze.runtime.assemble import make_toy
+from pimaze.runtime.assemble import Opening, make_toy
 from pimaze.runtime.background import BackgroundDisplay, BackgroundSensor
 from pimaze.runtime.loop import Loop
 from pimaze.toy.progress import Progress
@@ -90,7 +90,7 @@ def measure(
 ) -> Figures:
     clock, watch = RealClock(), _Stopwatch()
     meter = TiltMeter(config.sensor.mounting)
-    toy = make_toy(config, display.size, Progress(), meter, level)
+    toy = make_toy(config, display.size, Progress(), meter, Opening(level, scripted=True))
     toy.play(level := toy.game.level)
     devices = _TimedDevices(sensor, display, watch)
     with (

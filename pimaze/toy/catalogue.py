@@ -1,14 +1,13 @@
 """The packs of levels that a toy offers on its panel."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from enum import StrEnum
-from functools import lru_cache, partial
+from functools import partial
 from typing import NamedTuple
 
-from pimaze.levels.generate import generate
 from pimaze.levels.level import Level, Mode, Tile
 from pimaze.levels.library import shipped_levels, shipped_packs
+from pimaze.toy.endless import EndlessRun
 
 ENOUGH_LEVELS = 20  # a shorter campaign goes on with the levels of a smaller panel
 ENDLESS_STAGES = 100_000
@@ -21,6 +20,9 @@ class PackName(StrEnum):
     SANDBOX = "sandbox"
     OWN = "own"
     GUEST = "guest"  # one level, asked for by name or file
+
+
+CAMPAIGNS = PackName.LABYRINTH, PackName.POCKETS
 
 
 class Pack(NamedTuple):
@@ -48,12 +50,12 @@ class Catalogue:
         self._packs = [
             Pack.of(PackName.LABYRINTH, by_mode[Mode.LABYRINTH]),
             Pack.of(PackName.POCKETS, by_mode[Mode.POCKETS]),
-            Pack(PackName.ENDLESS, ENDLESS_STAGES, lru_cache(1)(partial(_endless, size))),
+            Pack(PackName.ENDLESS, ENDLESS_STAGES, partial(EndlessRun(0).next_maze, size)),
             Pack.of(PackName.SANDBOX, sandboxes),
         ]
 
     def packs(self) -> list[Pack]:
-        """In the menu's order. The user's own levels may change at any moment."""
+        """In the order of play. The user's own levels may change at any moment."""
         own = Pack.of(PackName.OWN, self._own_levels())
         return [pack for pack in (*self._packs, own) if pack.length]
 
@@ -65,7 +67,7 @@ class Catalogue:
         if pack.name is PackName.OWN and (now := self.pack(pack.name)):
             played = find(now, pack.level(index).name)
             return now, (index if played is None else played + 1) % now.length
-        if index + 1 == pack.length and pack.name in (PackName.LABYRINTH, PackName.POCKETS):
+        if index + 1 == pack.length and pack.name in CAMPAIGNS:
             packs = self.packs()
             return packs[packs.index(pack) + 1], 0
         return pack, (index + 1) % pack.length
@@ -94,8 +96,3 @@ def heap(size: tuple[int, int]) -> Level:
     width, height = size
     tiles = (Tile.START * (width * height // 3)).rjust(width * height, Tile.FLOOR)
     return Level("Heap", tuple(tiles[at : at + width] for at in range(0, len(tiles), width)))
-
-
-def _endless(size: tuple[int, int], stage: int) -> Level:
-    """Named by the number that the panel shows."""
-    return replace(generate(size, seed=stage + 1, stage=stage), name=f"Endless {stage + 1}")

@@ -7,11 +7,14 @@ from typing import TypeAlias
 
 from pimaze.commands import Command, Verb
 from pimaze.game.feel import Difficulty
+from pimaze.toy.lessons import Lesson
 from pimaze.toy.screens.levelling import Levelling
-from pimaze.toy.screens.menus import BRIGHTNESS_STEPS, MainMenu, Paused
+from pimaze.toy.screens.lists import BRIGHTNESS_STEPS
+from pimaze.toy.screens.menus import MainMenu, Paused, greeting
 from pimaze.toy.screens.play import Countdown, Ready, Title
 from pimaze.toy.screens.rest import Asleep, Off
-from pimaze.toy.screens.screen import Screen
+from pimaze.toy.screens.screen import Context, Screen, Step
+from pimaze.toy.screens.teaching import next_level
 
 log = logging.getLogger(__name__)
 
@@ -22,6 +25,8 @@ Handler: TypeAlias = Callable[[Screen, str], Screen | None]
 
 def dispatch(screen: Screen, command: Command) -> Screen:
     """A command that is carried out leaves as an event of the same name."""
+    if command.verb in _STEPS:
+        return _STEPS[command.verb](screen.context)
     handler = _HANDLERS.get(command.verb)
     if handler is None:
         return screen.respond(command.verb)
@@ -40,7 +45,8 @@ def dispatch(screen: Screen, command: Command) -> Screen:
 def _pause(screen: Screen, _: str) -> Screen | None:
     if not screen.can_pause:
         return None
-    screen.context.journey.run.go_back_to(None)
+    screen.context.journey.hold_up()
+    screen.context.journey.learn(Lesson.PAUSE, Lesson.PAUSE_AGAIN)
     return Paused(screen.context)
 
 
@@ -62,7 +68,7 @@ def _choose_level(screen: Screen, value: str) -> Screen:
     journey = screen.context.journey
     name, _, index = value.partition("/")
     pack = journey.catalogue.pack(name)
-    if pack is None or not 0 <= int(index) < pack.length:
+    if pack is None or not 0 <= int(index) < journey.length_of(pack):
         raise ValueError("there is no such level")
     journey.go_to(pack, int(index))
     return Title(screen.context)
@@ -70,28 +76,46 @@ def _choose_level(screen: Screen, value: str) -> Screen:
 
 def _difficulty(screen: Screen, value: str) -> Screen:
     screen.context.journey.choose_difficulty(Difficulty(value))
-    return Ready(screen.context) if screen.can_pause else MainMenu(screen.context)
+    return _play_on(screen)
+
+
+def _player(screen: Screen, name: str) -> Screen:
+    screen.context.journey.choose_player(name)
+    return _play_on(screen)
+
+
+def _play_on(screen: Screen) -> Screen:
+    """In the game that was under way, if the command has not begun another."""
+    journey = screen.context.journey
+    journey.hold_up()
+    return Countdown(screen.context) if journey.run.game.ticks else Title(screen.context)
 
 
 def _brightness(screen: Screen, value: str) -> Screen:
     progress = screen.context.journey.progress
     brightness = _within(value, BRIGHTNESS_STEPS[0], BRIGHTNESS_STEPS[-1])
-    progress.place = replace(progress.place, brightness=brightness)
+    progress.family = replace(progress.family, brightness=brightness)
+    return screen
+
+
+def _volume(screen: Screen, value: str) -> Screen:
+    progress = screen.context.journey.progress
+    progress.family = replace(progress.family, volume=_within(value, 0, 1))
     return screen
 
 
 def _levelling(screen: Screen, _: str) -> Screen:
-    screen.context.journey.run.go_back_to(None)
+    screen.context.journey.hold_up()
     return Levelling(screen.context, then=MainMenu)
 
 
 def _sleep(screen: Screen, _: str) -> Screen | None:
-    screen.context.journey.run.go_back_to(None)
+    screen.context.journey.hold_up()
     return None if screen.is_dark else Asleep(screen.context)
 
 
 def _wake(screen: Screen, _: str) -> Screen | None:
-    return Paused(screen.context) if screen.is_dark else None
+    return greeting(screen.context, Paused) if screen.is_dark else None
 
 
 def _within(value: str, least: float, most: float) -> float:
@@ -100,6 +124,7 @@ def _within(value: str, least: float, most: float) -> float:
     return float(value)
 
 
+_STEPS: dict[str, Callable[[Context], Screen]] = {Step.GO_ON: next_level, Step.GET_READY: Ready}
 _HANDLERS: dict[str, Handler] = {
     Verb.PAUSE: _pause,
     Verb.RESUME: _resume,
@@ -108,6 +133,8 @@ _HANDLERS: dict[str, Handler] = {
     Verb.CHOOSE_LEVEL: _choose_level,
     Verb.DIFFICULTY: _difficulty,
     Verb.BRIGHTNESS: _brightness,
+    Verb.VOLUME: _volume,
+    Verb.PLAYER: _player,
     Verb.LEVELLING: _levelling,
     Verb.SLEEP: _sleep,
     Verb.WAKE: _wake,

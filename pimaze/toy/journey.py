@@ -8,7 +8,11 @@ from pimaze.game.feel import Difficulty
 from pimaze.game.game import Game, Outcome
 from pimaze.game.scoring import stars
 from pimaze.levels.level import Level
-from pimaze.toy.catalogue import Catalogue, Pack, PackName, find
+from pimaze.toy.catalogue import CAMPAIGNS, Catalogue, Pack, PackName, find
+from pimaze.toy.endless import LIVES, STEP_BACK, EndlessRun, stage_name
+from pimaze.toy.family import COLOURS, Key
+from pimaze.toy.ghost import Ghost
+from pimaze.toy.lessons import having_learnt
 from pimaze.toy.progress import Progress
 from pimaze.toy.run import Run
 
@@ -18,7 +22,9 @@ log = logging.getLogger(__name__)
 class Result(NamedTuple):
     seconds: float
     stars: int
-    best_seconds: float  # the same as `seconds` for a new best
+    best_seconds: float  # the family's; the same as `seconds` for a new best
+    best_colour: str  # of the player who holds that
+    is_record: bool  # it has beaten an earlier time: the player's own, or the family's best
 
 
 class Journey:
@@ -31,32 +37,64 @@ class Journey:
         size: tuple[int, int],
         solver: str = "impulse",
         level: Level | None = None,
+        first_difficulty: Difficulty = Difficulty.EASY,
     ) -> None:
         self.catalogue, self.progress = catalogue, progress
-        self._size, self._solver = size, solver
+        self._size, self._solver, self._first_difficulty = size, solver, first_difficulty
+        self.endless: EndlessRun | None = None
+        self.on_detour = False  # a taste of another mode, which leaves the player's place as it is
         if level is None:
-            self.go_to(*self._left_off())
+            self.resume()
         else:
             self.visit(level)
 
     @property
     def difficulty(self) -> Difficulty:
         stored = self.progress.place.difficulty
-        return Difficulty(stored) if stored in tuple(Difficulty) else Difficulty.NORMAL
+        return Difficulty(stored) if stored in tuple(Difficulty) else self._first_difficulty
+
+    @property
+    def lives(self) -> int | None:
+        """In Endless. Never stored, so that a pause which takes back a loss restores one."""
+        if self.endless is None:
+            return None
+        return max(LIVES - self.endless.lost_earlier - self.run.failures, 0)
+
+    @property
+    def ends_a_campaign(self) -> bool:
+        return self.pack.name in CAMPAIGNS and self.index + 1 == self.pack.length
 
     def choose_difficulty(self, difficulty: Difficulty) -> None:
-        if difficulty is not self.difficulty:
-            self.progress.place = replace(self.progress.place, difficulty=difficulty.value)
-            self.go_to(self.pack, self.index)
+        before = self.difficulty
+        self.progress.place = replace(self.progress.place, difficulty=difficulty.value)
+        if difficulty is not before:
+            self.go_to(self.pack, self.index, self.on_detour)
 
-    def go_to(self, pack: Pack, index: int) -> None:
-        self.pack, self.index = pack, index
-        level, difficulty = pack.level(index), self.difficulty
-        if pack.name is not PackName.GUEST:
-            place = replace(self.progress.place, pack=pack.name.value, level=level.name)
-            self.progress.place = replace(place, stage=index) if _is_endless(pack) else place
-        game = Game(level, difficulty, self._solver)
-        self.run = Run(game, self._size, self.progress.ghost(level, difficulty))
+    def choose_player(self, name: str) -> None:
+        """Raises ValueError if there is no such player, and none can be made."""
+        before, self.progress.family = self.progress.player, self.progress.family.chosen(name)
+        if self.progress.player.colour != before.colour:
+            self.resume()
+
+    def learn(self, *lessons: str) -> None:
+        self.progress.change_player(lessons=having_learnt(self.progress.player, *lessons).lessons)
+
+    def resume(self) -> None:
+        """Go to where the player left off."""
+        place = self.progress.place
+        pack = self.catalogue.pack(place.pack) or self.catalogue.packs()[0]
+        self.go_to(
+            pack, self.length_of(pack) - 1 if _is_endless(pack) else find(pack, place.level) or 0
+        )
+
+    def go_to(self, pack: Pack, index: int, detour: bool = False) -> None:
+        """In Endless, this begins a new run."""
+        self.endless, self.on_detour = None, detour
+        if _is_endless(pack):
+            player = self.progress.player
+            self.progress.change_player(runs=player.runs + 1)
+            self.endless = EndlessRun(player.runs * len(COLOURS) + COLOURS.index(player.colour))
+        self._enter(pack, index)
 
     def visit(self, level: Level) -> None:
         """Play this level: in its pack if it has one, else by itself, again and again."""
@@ -67,51 +105,106 @@ class Journey:
                 return
         self.go_to(Pack.of(PackName.GUEST, [level]), 0)
 
+    def hold_up(self) -> None:
+        """Play is interrupted. A level that has just ended is made ready to be played on from."""
+        if self.lives == 0 or self.run.game.outcome is Outcome.WON:
+            self.go_on()
+        self.run.go_back_to(None)
+
     def play_again(self) -> None:
-        if self.run.game.outcome is Outcome.WON:
-            self.go_to(self.pack, self.index)  # which fetches the ghost of that win
+        if self.run.game.outcome is Outcome.WON or self.lives == 0:
+            self.go_to(self.pack, self.index, self.on_detour)  # with the ghost of that win
         else:
             self.run.restart()
 
     def go_on(self) -> None:
-        pack, index = self.catalogue.after(self.pack, self.index)
-        self.go_to(pack, self.suggested_index(pack) if pack.name is not self.pack.name else index)
+        """To the next level. In Endless only a win leads on; else there is another maze as hard."""
+        if self.on_detour:
+            self.resume()
+        elif self.lives == 0:
+            self.go_to(self.pack, max(self.index - STEP_BACK, 0))
+        elif self.endless:
+            self.endless.lost_earlier += self.run.failures
+            self._enter(self.pack, self.index + (self.run.game.outcome is Outcome.WON))
+        else:
+            pack, index = self.catalogue.after(self.pack, self.index)
+            self.go_to(pack, index if pack.name is self.pack.name else self.suggested_index(pack))
+
+    def length_of(self, pack: Pack) -> int:
+        """How many of its levels can be chosen: in Endless, the stages that have been reached."""
+        reached = min(max(self.progress.place.stage, 0) + 1, pack.length)
+        return reached if _is_endless(pack) else pack.length
+
+    def name_of(self, pack: Pack, index: int) -> str:
+        return stage_name(index) if _is_endless(pack) else pack.level(index).name
 
     def suggested_index(self, pack: Pack) -> int:
-        """The level in play, else the stage reached, else the first that has not been won."""
+        """The stage reached, else the level in play, else the first that has not been won."""
         if _is_endless(pack):
-            return min(max(self.progress.place.stage, 0), pack.length - 1)
+            return self.length_of(pack) - 1
         if pack.name is self.pack.name:
             return min(self.index, pack.length - 1)
         return next((index for index in range(pack.length) if not self.stars_of(pack, index)), 0)
 
     def stars_of(self, pack: Pack, index: int) -> int:
+        if _is_endless(pack):
+            return 0
         record = self.progress.best(pack.level(index), self.difficulty)
         return record.stars if record else 0
 
-    def note_win(self) -> Result:
-        game = self.run.game
-        earned = stars(game.seconds, game.level, game.difficulty)
-        before = self.progress.best(game.level, game.difficulty)
-        self.progress.add_win(
-            game.level,
-            game.difficulty,
-            game.seconds,
-            earned,
-            self.run.as_ghost(),
-            self.pack.name.value,
-        )
-        log.info("Won %s in %.1f s: %d of 3 stars.", game.level.name, game.seconds, earned)
-        return Result(
-            game.seconds, earned, min(before.seconds, game.seconds) if before else game.seconds
-        )
+    def star_total(self) -> int:
+        """In this pack, counting each level at the difficulty where it earned the most."""
+        most: dict[str, int] = {}
+        for key, record in self.progress.records.items():
+            if record.pack == self.pack.name:
+                most[key.fingerprint] = max(most.get(key.fingerprint, 0), record.stars)
+        return sum(most.values())
 
-    def _left_off(self) -> tuple[Pack, int]:
-        place = self.progress.place
-        pack = self.catalogue.pack(place.pack) or self.catalogue.packs()[0]
-        if _is_endless(pack):
-            return pack, self.suggested_index(pack)
-        return pack, find(pack, place.level) or 0
+    def note_win(self) -> Result:
+        game, progress = self.run.game, self.progress
+        level, difficulty, seconds = game.level, game.difficulty, game.seconds
+        earned = stars(seconds, level, difficulty)
+        log.info("Won %s in %.1f s: %d of 3 stars.", level.name, seconds, earned)
+        result = Result(seconds, earned, seconds, progress.player.colour, is_record=False)
+        if self.endless:  # its mazes never come again, so they have no records
+            return result._replace(is_record=self._score(self.endless))
+        own = progress.best(level, difficulty)
+        best = progress.family.best(Key(level.fingerprint, difficulty))
+        progress.add_win(
+            level, difficulty, seconds, earned, self.run.as_ghost(), self.pack.name.value
+        )
+        if best and best[1].seconds <= seconds:
+            is_record = own is not None and seconds < own.seconds
+            return Result(seconds, earned, best[1].seconds, best[0].colour, is_record)
+        return result._replace(is_record=best is not None)
+
+    def _score(self, endless: EndlessRun) -> bool:
+        """Has this maze taken the run past the family's high score?"""
+        progress, was_record = self.progress, endless.is_record
+        endless.score += self.index + 1
+        endless.is_record |= endless.score > progress.family.champion.high_score > 0
+        progress.change_player(high_score=max(progress.player.high_score, endless.score))
+        return endless.is_record and not was_record
+
+    def _enter(self, pack: Pack, index: int) -> None:
+        self.pack, self.index = pack, index
+        level = self.endless.next_maze(self._size, index) if self.endless else pack.level(index)
+        if pack.name is not PackName.GUEST and not self.on_detour:
+            place = self.progress.place
+            stage = max(place.stage, index) if self.endless else place.stage
+            self.progress.place = replace(
+                place, pack=pack.name.value, level=level.name, stage=stage
+            )
+            self.learn(pack.name)  # whoever has found a mode needs no taste of it
+        self.run = Run(Game(level, self.difficulty, self._solver), self._size, self._ghosts(level))
+
+    def _ghosts(self, level: Level) -> dict[str, Ghost]:
+        """The player's own best run and the family's, by their owners' colours."""
+        progress, difficulty = self.progress, self.difficulty
+        best = progress.family.best(Key(level.fingerprint, difficulty))
+        owners = [progress.player, best[0]] if best else []
+        found = {owner.colour: progress.ghost(level, difficulty, owner) for owner in owners}
+        return {colour: ghost for colour, ghost in found.items() if ghost}
 
 
 def _is_endless(pack: Pack) -> bool:

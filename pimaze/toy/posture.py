@@ -9,6 +9,8 @@ LEVEL_DEGREES = 12
 FREEZE_DEGREES = 40  # play stays within 25
 PAUSE_DEGREES = 60
 FACE_DOWN_DEGREES = 150
+STEEPEST_HOLD = 47  # degrees from flat that can be taken as level; 45, and a little tremor
+FLAT: Vector = (0.0, 0.0, 1.0)
 PAUSE_TICKS = ticks(0.7)
 GLANCE_TICKS = 3  # between updates: 40 a second follow any hand
 GLANCE = GLANCE_TICKS * TICK  # s
@@ -21,9 +23,14 @@ _ROUGH_G = 0.1
 
 
 class Posture:
+    """`degrees` and `lean` are from the neutral: the way of holding it that counts as level."""
+
     def __init__(self) -> None:
-        self.gravity: Vector = (0.0, 0.0, 1.0)  # g, in the panel's axes
-        self.degrees = 0.0  # from lying face up
+        self.gravity = FLAT  # g, in the panel's axes
+        self.neutral = FLAT  # the same, of unit length
+        self.true_degrees = 0.0  # from lying face up
+        self.degrees = 0.0
+        self.lean = (0.0, 0.0)  # which way a ball would roll: right and down, in g
         self.tipped_ticks = 0  # past PAUSE_DEGREES
         self.face_down_ticks = 0
         self.seen_face_up = False
@@ -36,10 +43,12 @@ class Posture:
         """Is it being shaken, so that `degrees` cannot be trusted?"""
         return self._roughness > _ROUGH_G
 
-    @property
-    def lean(self) -> tuple[float, float]:
-        """Which way a ball would roll: right and down, in g."""
-        return -self.gravity[0], self.gravity[1]
+    def from_neutral(self, accel: Vector) -> Vector:
+        """`accel` after the shortest rotation that lays the neutral flat (Rodrigues' formula)."""
+        (x, y, z), (a, b, c) = accel, self.neutral
+        along = a * x + b * y
+        shift = along / (1 + c) + z
+        return x - a * shift, y - b * shift, along + c * z
 
     def forget(self) -> None:
         """The sensor is gone: nothing has been tipped while it was not watching."""
@@ -54,16 +63,23 @@ class Posture:
             self.gravity = self._halfway = accel
             self._length, self._started = length, True
         self._halfway = blend(self._halfway, accel, _GRAVITY_BLEND)
-        x, y, z = self.gravity = blend(self.gravity, self._halfway, _GRAVITY_BLEND)
-        self.degrees = degrees = math.degrees(math.atan2(math.hypot(x, y), z))
+        self.gravity = blend(self.gravity, self._halfway, _GRAVITY_BLEND)
+        felt = self.from_neutral(self.gravity)
+        self.lean = -felt[0], felt[1]
+        self.degrees = degrees = _degrees(felt)
+        self.true_degrees = true_degrees = _degrees(self.gravity)
         self._length += (length - self._length) * _LENGTH_BLEND
         self._roughness += (abs(length - self._length) - self._roughness) * _ROUGHNESS_BLEND
 
         self.tipped_ticks = self.tipped_ticks + GLANCE_TICKS if degrees > PAUSE_DEGREES else 0
         self.face_down_ticks = (
-            self.face_down_ticks + GLANCE_TICKS if degrees > FACE_DOWN_DEGREES else 0
+            self.face_down_ticks + GLANCE_TICKS if true_degrees > FACE_DOWN_DEGREES else 0
         )
-        self.seen_face_up = self.seen_face_up or (degrees < FREEZE_DEGREES and not self.rough)
+        self.seen_face_up = self.seen_face_up or (true_degrees < STEEPEST_HOLD and not self.rough)
+
+
+def _degrees(gravity: Vector) -> float:
+    return math.degrees(math.atan2(math.hypot(gravity[0], gravity[1]), gravity[2]))
 
 
 def blend(old: Vector, new: Vector, share: float) -> Vector:

@@ -1,58 +1,58 @@
-"""What the player has achieved and where they are, as plain data. The Store saves it."""
+"""The family's data while the toy runs, as whoever is playing sees it. The Store saves it."""
 
-from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
-from typing import NamedTuple, TypeAlias
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from pimaze.levels.level import Level
+from pimaze.toy.family import Family, Key, Place, Player, Record, Records, merged
 from pimaze.toy.ghost import Ghost
 
-MAX_RECORDS = 600  # over three times the shipped levels at every difficulty
 
-
-class Key(NamedTuple):
-    fingerprint: str
-    difficulty: str
-
-
-@dataclass(frozen=True)
-class Record:
-    seconds: float
-    stars: int
-    name: str = ""  # the level's, when the record was set
-    pack: str = ""
-
-
-@dataclass(frozen=True)
-class Place:
-    pack: str = ""
-    level: str = ""
-    difficulty: str = "normal"
-    brightness: float | None = None  # a multiple of the config's
-    stage: int = 0  # in Endless
-
-
-Records: TypeAlias = Mapping[Key, Record]  # oldest first
+class GhostKey(NamedTuple):
+    record: Key
+    colour: str  # of its player
 
 
 class Progress:
-    def __init__(self, stored_ghost: Callable[[Key], Ghost] | None = None) -> None:
+    def __init__(self, stored_ghost: Callable[[GhostKey], Ghost] | None = None) -> None:
         # Each is replaced when it changes, so the Store needs neither a lock nor a deep look.
-        self.place = Place()
-        self.records: Records = {}
-        self.unsaved_ghosts: Mapping[Key, Ghost] = {}
+        self.family = Family()
+        self.unsaved_ghosts: Mapping[GhostKey, Ghost] = {}
         self._stored_ghost = stored_ghost
+
+    @property
+    def player(self) -> Player:
+        return self.family.player
+
+    @property
+    def records(self) -> Records:
+        return self.player.records
+
+    @property
+    def place(self) -> Place:
+        return self.player.place
+
+    @place.setter
+    def place(self, place: Place) -> None:
+        self.change_player(place=place)
+
+    def change_player(self, **changes: Any) -> None:
+        if (changed := replace(self.player, **changes)) != self.player:
+            self.family = self.family.with_player(changed)
 
     def best(self, level: Level, difficulty: str) -> Record | None:
         return self.records.get(Key(level.fingerprint, difficulty))
 
-    def ghost(self, level: Level, difficulty: str) -> Ghost | None:
-        """The best run. Never waits for the disk: a stored one appears a moment later."""
-        key = Key(level.fingerprint, difficulty)
+    def ghost(self, level: Level, difficulty: str, player: Player | None = None) -> Ghost | None:
+        """A player's best run. Never waits for the disk: a stored one appears a moment later."""
+        player = player or self.player
+        key = GhostKey(Key(level.fingerprint, difficulty), player.colour)
+        if key.record not in player.records:
+            return None
         if key in self.unsaved_ghosts:
             return self.unsaved_ghosts[key]
-        return self._stored_ghost(key) if self._stored_ghost and key in self.records else None
+        return self._stored_ghost(key) if self._stored_ghost else None
 
     def add_win(
         self,
@@ -63,27 +63,14 @@ class Progress:
         ghost: Ghost | None,
         pack: str = "",
     ) -> None:
-        key = Key(level.fingerprint, str(difficulty))
+        key, colour = Key(level.fingerprint, str(difficulty)), self.player.colour
         old = self.records.get(key)
-        won = {key: Record(seconds, stars, level.name, pack)}
-        if (records := merged(self.records, won)) != self.records:
-            self.records = records
+        records = merged(self.records, {key: Record(seconds, stars, level.name, pack)})
+        self.change_player(records=records)
         if old is None or seconds < old.seconds:
-            ghosts = {**self.unsaved_ghosts, key: ghost or Ghost()}
-            self.unsaved_ghosts = {key: ghosts[key] for key in ghosts if key in self.records}
-
-
-def merged(older: Records, newer: Records) -> Records:
-    """The best of both, within MAX_RECORDS.
-
-    The pack with the most records gives up its oldest, so Endless pushes out only its own.
-    """
-    records = dict(older)
-    for key, new in newer.items():
-        old = records.get(key, new)
-        best = new if new.seconds < old.seconds else old
-        records[key] = replace(best, stars=max(old.stars, new.stars))
-    while len(records) > MAX_RECORDS:
-        [(largest, _)] = Counter(record.pack for record in records.values()).most_common(1)
-        del records[next(key for key, record in records.items() if record.pack == largest)]
-    return records
+            ghosts = {**self.unsaved_ghosts, GhostKey(key, colour): ghost or Ghost()}
+            self.unsaved_ghosts = {
+                each: ghosts[each]
+                for each in ghosts
+                if each.colour != colour or each.record in records
+            }

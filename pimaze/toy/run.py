@@ -1,8 +1,10 @@
-"""A level being played: its game, its picture, its ghost, and the attempts so far."""
+"""A level being played: its game, its picture, its ghosts, and the attempts so far."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from hardware.protocols import Light
+from pimaze.draw import palette
 from pimaze.draw.scene import Scene
 from pimaze.game.feel import TICK, TICKS_PER_SECOND
 from pimaze.game.game import Game, Outcome, Points, Snapshot
@@ -28,13 +30,14 @@ class Moment(NamedTuple):
 
 
 class Run:
-    def __init__(self, game: Game, size: tuple[int, int], ghost: Ghost | None) -> None:
+    def __init__(self, game: Game, size: tuple[int, int], ghosts: Mapping[str, Ghost]) -> None:
+        """`ghosts` are by their owners' colours."""
         self.game = game
         self.scene = Scene(game, size)
         self.rewinder: Rewinder[Moment] = Rewinder()
         self.failures = 0
         self.is_sandbox = game.level.mode is Mode.SANDBOX
-        self._ghost = ghost
+        self._ghosts = [(ghost, palette.ghost_of(colour)) for colour, ghost in ghosts.items()]
         self._start = game.snapshot()
         self._trail = [game.positions]
         balls = len(game.positions)
@@ -75,6 +78,7 @@ class Run:
         return Ghost.from_samples(self._trail) if self._most_samples else None
 
     def draw(self, seconds: float, between: float = 1.0, with_balls: bool = True) -> Light:
-        game, ghost = self.game, self._ghost
-        ghosts = ghost.at(game.seconds + (between - 1) * TICK) if ghost and game.ticks else ()
+        now = self.game.seconds + (between - 1) * TICK
+        racing = self._ghosts if self.game.ticks else ()
+        ghosts = [(point, colour) for ghost, colour in racing for point in ghost.at(now)]
         return self.scene.draw(seconds, between, ghosts, with_balls)

@@ -1,5 +1,7 @@
 """The toy as an App. It keeps time and passes things on; its screens decide what comes next."""
 
+from functools import partial
+
 from pimaze.app.app import App
 from pimaze.app.canvas import Canvas
 from pimaze.app.caption import Caption
@@ -12,7 +14,7 @@ from pimaze.levels.level import Level
 from pimaze.toy.dispatch import dispatch
 from pimaze.toy.journey import Journey
 from pimaze.toy.posture import GLANCE_TICKS
-from pimaze.toy.screens.menus import Paused
+from pimaze.toy.screens.menus import Paused, greeting
 from pimaze.toy.screens.play import Countdown, Playing, Title
 from pimaze.toy.screens.rest import NoSensor, Starting
 from pimaze.toy.screens.screen import Context, Screen
@@ -21,7 +23,8 @@ from pimaze.toy.screens.screen import Context, Screen
 class Toy(App):
     """`auto_off` is for a toy whose mounting is known: else face up may look like face down.
 
-    With `at_once`, the first reading is the game's first tick; else the level is announced.
+    With `at_once`, which is for scripts, the first reading is the game's first tick, and the toy
+    never waits to be held level.
     """
 
     def __init__(
@@ -32,11 +35,13 @@ class Toy(App):
         *,
         auto_off: bool = False,
         at_once: bool = False,
+        asks_who: bool = True,
     ) -> None:
         self.journey = journey
         self._context = context = Context(size, journey, meter)
-        context.auto_off = auto_off
-        self._screen: Screen = Starting(context, Playing if at_once else Title)
+        context.auto_off, context.patient, context.asks_who = auto_off, not at_once, asks_who
+        first = Playing if at_once else partial(greeting, then=Title)
+        self._screen: Screen = Starting(context, first)
         self._ticks = 0
         self._stale_ticks = 0  # since the reading last changed
         self._missing_ticks = 0
@@ -110,7 +115,18 @@ class Toy(App):
 
     def caption(self) -> Caption:
         screen, game = self._screen, self.game
-        return Caption(game.level.name, screen.name, screen.awaits, game.seconds, screen.item)
+        return Caption(
+            game.level.name,
+            screen.name,
+            screen.awaits,
+            game.seconds,
+            screen.item,
+            self.journey.progress.player.name,
+            game.difficulty,
+            game.level,
+            self.journey.lives,
+            self.journey.progress.family.volume,
+        )
 
     def _tick(self) -> None:
         if self._ticks % GLANCE_TICKS == 0:

@@ -14,7 +14,7 @@ from pimaze.config.setting import setting_of
 from pimaze.errors import Exit
 from pimaze.levels import maze_format
 from pimaze.sim.tally import GESTURES
-from pimaze.storage import formats
+from pimaze.storage import formats, progress_format
 from tests.storage.support import FIRST, save_win
 from tests.support import ROOT, pimaze
 
@@ -74,6 +74,7 @@ def test_every_gesture():
         ("level list", ""),
         ("level check", "first-roll"),
         ("scores", "--state-dir ."),
+        ("player list", "--state-dir ."),
         ("doctor", ""),
         ("bench", "--seconds 0.05"),
     ],
@@ -95,6 +96,7 @@ def test_every_stored_file_with_its_format_and_keys(tmp_path):
     stored = {path for path in tmp_path.rglob("*.*") if path.suffix != ".bak"}
     assert stored == {path for pattern in written for path in tmp_path.glob(pattern)}
     for pattern, (version, holds) in written.items():
-        assert int(version) == formats.FORMAT
+        module = progress_format if pattern == "progress.json" else formats
+        assert int(version) == module.FORMAT
         if Path(pattern).suffix == ".json":
             assert code_words(holds) == keys_within(json.loads((tmp_path / pattern).read_text()))

@@ -13,7 +13,8 @@ from pimaze.runtime.assemble import make_toy
 from pimaze.runtime.background import BackgroundDisplay, BackgroundSensor, Chore
 from pimaze.runtime.crashes import crash_count
 from pimaze.runtime.loop import MOST_CATCH_UP
-from pimaze.toy.progress import Place, Progress
+from pimaze.toy.family import Place
+from pimaze.toy.progress import Progress
 from pimaze.worker import Worker
 from tests.support import level, wait_for
 from tests.toy.support import Player
@@ -122,7 +123,6 @@ def test_two_crashes_in_a_row_are_a_loop_but_orderly_ends_are_not(tmp_path, monk
 def test_after_a_restart_loop_the_toy_leaves_the_level_that_it_was_in():
     progress = Progress()
     progress.place = Place(pack="own", level=LONG.name)
-    toy = make_toy(
-        Config(), (8, 8), progress, TiltMeter(), None, lambda: [LONG], after_crashes=True
-    )
+    opening = Opening(after_crashes=True)
+    toy = make_toy(Config(), (8, 8), progress, TiltMeter(), opening, lambda: [LONG])
     assert toy.journey.pack.name == "labyrinth"

@@ -6,7 +6,7 @@ import pytest
 
 from hardware.clock import SimulatedClock
 from pimaze.config import Config
-from pimaze.runtime.assemble import make_toy
+from pimaze.runtime.assemble import Opening, make_toy
 from pimaze.sim.hand import Hand
 from pimaze.sim.session import Session
 from pimaze.sim.simulation import Simulation
@@ -54,7 +54,7 @@ class Player:
 
 def play(keys):
     def toy_for(config, meter):
-        return make_toy(config, (8, 8), Progress(), meter, level("S...", "###.", "G..."))
+        return make_toy(config, (8, 8), Progress(), meter, Opening(level("S...", "###.", "G...")))
 
     simulation = Simulation(Config(), (8, 8), toy_for)
     clock, hand = SimulatedClock(), Hand(simulation.chip, simulation.clock)
@@ -82,13 +82,13 @@ def test_the_menu_follows_a_pause(key, gesture):
 
 
 def test_taps_browse_to_sleep_and_tipping_wakes():
-    to_sleep = LIST + 2 * tap("a") + hold("s", 1.3)
+    to_sleep = LIST + 5 * tap("a") + hold("s", 1.3)
     gestures, player = play(to_sleep)
     assert (gestures, player.frame.any()) == (["pause", "sleep"], False)
     assert play(to_sleep + PAUSE)[0] == ["pause", "sleep", "wake"]
 
 
-@pytest.mark.parametrize("keys", [LIST + tap("a") + hold("s", 4), tap("f", then=30)])
+@pytest.mark.parametrize("keys", [LIST + 4 * tap("a") + hold("s", 4), tap("f", then=30)])
 def test_the_menu_or_lying_face_down_powers_off_and_ends_the_run(keys):
     gestures, player = play(keys)
     assert (gestures, player.states[-1]) == (["pause", "power-off"], "off")

@@ -11,7 +11,7 @@ from hardware.clock import SimulatedClock
 from hardware.sensor.mock import MockSensor
 from pimaze.app.tilt import TiltMeter
 from pimaze.devices.display import dimmer_for
-from pimaze.runtime.assemble import make_toy
+from pimaze.runtime.assemble import Opening, make_toy
 from pimaze.runtime.loop import Loop
 from pimaze.storage.store import Store
 from tests.soak.visitor import Visitor
@@ -54,7 +54,7 @@ class SimulatedSoak:
         self.clock, self.panel = SimulatedClock(), Ammeter()
         meter = TiltMeter(CONFIG.sensor.mounting)
         self.store = Store(state_dir, self.clock, background=False, meter=meter)
-        self.toy = make_toy(CONFIG, self.panel.size, self.store.progress, meter)
+        self.toy = make_toy(CONFIG, self.panel.size, self.store.progress, meter, Opening())
         sensor = MockSensor(self.clock)
         self.loop = Loop(
             self.toy,

@@ -26,7 +26,7 @@ class Visitor:
 
     def power_off(self):
         self._open_the_menu()
-        for side, seconds in (DOWN, 1.3), (LEFT, 0.7), (DOWN, 4):
+        for side, seconds in (DOWN, 1.3), *[(LEFT, 0.7)] * 4, (DOWN, 4):
             self._lean(side, seconds)
 
     def _open_the_menu(self):
@@ -53,8 +53,8 @@ class Visitor:
         """Any item of the list, then any item of its own."""
         self._open_the_menu()
         self._lean(DOWN, 1.3)
-        for most in 7, 4:
-            side = RIGHT if most == 7 else self._dice.choice((LEFT, RIGHT))
+        for most in 12, 4:
+            side = RIGHT if most == 12 else self._dice.choice((LEFT, RIGHT))
             for _ in range(self._dice.randint(0, most)):
                 self._lean(side, 0.7)
             self._lean(DOWN, 1.3)

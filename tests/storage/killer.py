@@ -13,7 +13,7 @@ from pathlib import Path
 
 from hardware.sensor.calibration import Offsets
 from pimaze.files import atomic
-from pimaze.toy.progress import Place
+from pimaze.toy.family import Place
 from tests.storage.support import FIRST, open_store, rolling
 
 NEW_PLACE = Place("16x16", "Second")

@@ -9,7 +9,9 @@ from hypothesis import strategies as st
 
 from hardware.sensor.calibration import Offsets
 from pimaze.storage import formats
-from pimaze.toy.progress import Place, Record
+from pimaze.storage.documents import NewerFormatError
+from pimaze.storage.progress_format import format_family, parse_family
+from pimaze.toy.family import Place, Record
 from tests.storage.support import (
     FIRST,
     SECOND,
@@ -27,12 +29,29 @@ PROGRESS = b"""{"format": 1,
 "name": "First", "pack": "8x8"}
 ]}
 """
+FAMILY = b"""{"format": 2, "playing": "orange", "brightness": 2.0, "volume": 0.0,
+"players": [
+{"name": "Zo\\u00eb", "colour": "violet", \
+"place": {"pack": "endless", "level": "Endless 4", "difficulty": "expert", "stage": 3}, \
+"high_score": 21, "runs": 4, "lessons": ["pause"],
+"records": [
+
+]},
+{"name": "Orange", "colour": "orange", \
+"place": {"pack": "pockets", "level": "Clover", "difficulty": "easy", "stage": 0}, \
+"high_score": 0, "runs": 0, "lessons": [],
+"records": [
+{"fingerprint": "2990c9a5ec31dd10", "difficulty": "easy", "seconds": 7.5, "stars": 2, \
+"name": "First", "pack": "own"}
+]}
+]}
+"""
 CALIBRATION = b'{"format": 1, "accel": [0.05, -0.02, 0.25], "gyro": [1.5, 0.0, -2.0]}\n'
 GHOST = bytes.fromhex("504d5a4701000200789c5360506078c0b080c1a101441f6048605ac0f800c802004deb0704")
 GHOST_NAME = "ghosts/2990c9a5ec31dd10-normal.ghost"
 SAMPLES = {"progress.json": PROGRESS, "calibration.json": CALIBRATION, GHOST_NAME: GHOST}
 NEWER = {
-    "progress.json": b'{"format": 2, "anything": []}',
+    "progress.json": b'{"format": 3, "anything": []}',
     "calibration.json": b'{"format": 2}',
     GHOST_NAME: b"PMZG\x02\x00anything",
 }
@@ -50,7 +69,7 @@ def folder(tmp_path):
 def assert_holds_the_samples(folder):
     store = open_store(folder)
     progress = store.progress
-    assert progress.place == Place("8x8", "Next", "easy", 1.5, 3)
+    assert (progress.place, progress.family.brightness) == (Place("8x8", "Next", "easy", 3), 1.5)
     assert progress.best(FIRST, "normal") == Record(4.25, 3, "First", "8x8")
     assert store.meter.offsets == Offsets((0.05, -0.02, 0.25), (1.5, 0.0, -2.0))
     ghost = progress.ghost(FIRST, "normal")
@@ -64,8 +83,26 @@ def test_format_1_is_read(folder, caplog):
     assert not caplog.records
 
 
-def test_format_1_is_written():
-    assert formats.format_scores(formats.parse_scores(PROGRESS)) == PROGRESS
+def test_a_save_in_format_2_keeps_all_that_format_1_held(folder):
+    save_win(folder, SECOND)
+    assert json.loads((folder / "progress.json").read_bytes())["format"] == 2
+    assert_holds_the_samples(folder)
+
+
+def test_format_2_is_read(folder):
+    (folder / "progress.json").write_bytes(FAMILY)
+    (folder / GHOST_NAME.replace("normal", "easy-orange")).write_bytes(GHOST)
+    progress = reopened(folder)
+    first, second = progress.family.players
+    assert (progress.player, progress.family.brightness, progress.family.volume) == (second, 2, 0)
+    assert (first.name, first.high_score, first.runs, first.lessons) == ("Zoë", 21, 4, ("pause",))
+    assert second.place == Place("pockets", "Clover", "easy", 0)
+    assert progress.best(FIRST, "easy") == Record(7.5, 2, "First", "own")
+    assert progress.ghost(FIRST, "easy").at(0.1) == [(9.5, 6.5), (3.5, 3.5)]
+
+
+def test_the_newest_formats_are_written():
+    assert format_family(parse_family(FAMILY)) == FAMILY
     assert formats.format_offsets(formats.parse_offsets(CALIBRATION)) == CALIBRATION
     assert formats.format_ghost(formats.parse_ghost(GHOST))[:8] == GHOST[:8]
 
@@ -73,7 +110,7 @@ def test_format_1_is_written():
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_file_saved_by_a_windows_editor_reads_the_same(encoding):
     edited = json.dumps(json.loads(PROGRESS), indent=4).replace("\n", "\r\n").encode(encoding)
-    assert formats.parse_scores(edited) == formats.parse_scores(PROGRESS)
+    assert parse_family(edited) == parse_family(PROGRESS)
 
 
 @pytest.mark.parametrize("name", SAMPLES)
@@ -138,21 +175,22 @@ def test_a_newer_versions_file_is_never_touched(folder, caplog, name, spare, whi
 )
 def test_impossible_values_count_as_damage(good, bad):
     with pytest.raises(ValueError, match=r"impossible|wrong|format"):
-        formats.parse_scores(PROGRESS.replace(good, bad))
+        parse_family(PROGRESS.replace(good, bad))
 
 
 @given(st.data())
 @pytest.mark.parametrize(
     ("parse", "sample"),
     [
-        (formats.parse_scores, PROGRESS),
+        (parse_family, PROGRESS),
+        (parse_family, FAMILY),
         (formats.parse_offsets, CALIBRATION),
         (lambda data: formats.parse_ghost(data).at(0.06), GHOST),
     ],
-    ids=list(SAMPLES),
+    ids=["progress 1", "progress 2", "calibration", "ghost"],
 )
 def test_no_wrong_byte_crashes_a_reader(parse, sample, data):
     changed = bytearray(sample)
     changed[data.draw(st.integers(0, len(sample) - 1))] = data.draw(st.integers(0, 255))
-    with contextlib.suppress(ValueError, formats.NewerFormatError):
+    with contextlib.suppress(ValueError, NewerFormatError):
         assert parse(bytes(changed)) is not None

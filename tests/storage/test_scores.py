@@ -12,6 +12,7 @@ def test_the_table_keeps_a_levels_difficulties_together(tmp_path):
     store.progress.add_win(FIRST, "expert", 12, 2, rolling(1), "16x16")
     store.close()
     assert pimaze("scores", "--state-dir", tmp_path).out.splitlines() == [
+        "Violet plays as violet",
         "Stars       Best  Difficulty  Pack   Level",
         "***       4.26 s  easy        16x16  First",
         "**       12.00 s  expert      16x16  First",
@@ -25,6 +26,7 @@ def test_the_simulators_scores_are_apart_from_the_toys():
     assert [row["level"] for row in json.loads(pimaze("scores", "--json").out)] == ["First"]
     assert json.loads(pimaze("scores", "--json", "--sim").out) == [
         {
+            "player": "Violet",
             "level": "Second",
             "pack": "",
             "fingerprint": SECOND.fingerprint,
@@ -51,7 +53,7 @@ def test_it_reads_past_a_damaged_file_and_changes_nothing(tmp_path):
 
 
 def test_a_newer_file_is_an_error_with_its_cure(tmp_path):
-    (tmp_path / "progress.json").write_text('{"format": 2}')
+    (tmp_path / "progress.json").write_text('{"format": 3}')
     result = pimaze("scores", "--state-dir", tmp_path)
     assert (result.status, result.out) == (1, "")
     assert "Upgrade" in result.err

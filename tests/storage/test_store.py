@@ -8,7 +8,7 @@ from hardware.clock import SimulatedClock
 from hardware.sensor.calibration import Offsets
 from pimaze.storage.store import PLACE_SECONDS, RETRY_SECONDS
 from pimaze.storage.stored_file import StoredFile
-from pimaze.toy.progress import Place
+from pimaze.toy.family import Place
 from tests.storage.support import (
     FIRST,
     SECOND,
@@ -40,7 +40,7 @@ def inodes(folder):
 
 @pytest.mark.parametrize("background", [False, True])
 def test_everything_comes_back(tmp_path, background):
-    place = Place("own", 'Zoë\'s \udcff "maze"\n', "expert", 1.5, 12)
+    place = Place("own", 'Zoë\'s \udcff "maze"\n', "expert", 12)
     store = open_store(tmp_path / "new" / "state", background=background)
     store.progress.add_win(FIRST, "expert", 1 / 3, 2, rolling(4))
     store.progress.place, store.meter.offsets = place, OFFSETS

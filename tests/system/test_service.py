@@ -33,7 +33,7 @@ SET_UP = '[sensor]\nmounting = "+x+y"\n'
 CHOOSE_OWN_PACK = """/opt/pimaze/current/bin/python -c '
 from hardware.clock import RealClock
 from pimaze.files.paths import SERVICE_STATE
-from pimaze.toy.progress import Place
+from pimaze.toy.family import Place
 from pimaze.storage.store import Store
 store = Store(SERVICE_STATE, RealClock(), background=False)
 store.progress.place = Place(pack="own")

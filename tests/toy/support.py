@@ -9,9 +9,10 @@ from pimaze.app.canvas import Canvas
 from pimaze.app.tilt import TiltMeter
 from pimaze.commands import Command
 from pimaze.config import Config
-from pimaze.runtime.assemble import make_toy
+from pimaze.runtime.assemble import Opening, make_toy
 from pimaze.runtime.loop import Loop
 from pimaze.sim.tally import Tally
+from pimaze.toy.family import Place
 from pimaze.toy.progress import Progress
 from tests.support import level
 
@@ -29,14 +30,24 @@ def config_with(**sections):
 SET_UP = config_with(sensor={"mounting": "+x+y"})
 
 
+def with_own(*levels, progress=None, **options):
+    """A toy that waits for a hand, and starts in a pack of these levels."""
+    progress = progress or Progress()
+    if not progress.place.pack:
+        progress.place = Place(pack="own", difficulty="normal")
+    return Player(own=lambda: levels, progress=progress, **options)
+
+
 class Player:
+    """With a level, the toy plays as for a script. Without one, it waits for a hand."""
+
     def __init__(self, level=None, size=(16, 16), config=SET_UP, progress=None, fps=60, own=tuple):
         self.clock = SimulatedClock()
         sensor = MockSensor(self.clock)
-        self.chip = sensor.chip
+        self.chip, self.neutral = sensor.chip, (0, 0)
         self.progress = progress or Progress()
         self.meter, self.tally = TiltMeter(config.sensor.mounting), Tally()
-        self.toy = make_toy(config, size, self.progress, self.meter, level, own)
+        self.toy = make_toy(config, size, self.progress, self.meter, Opening(level), own)
         dimmer = Dimmer(size[0] * size[1], config.display.brightness)
         self.loop = Loop(self.toy, size, sensor, self.meter, None, dimmer, self.clock, fps)
         self.loop.listeners.append(self.tally)
@@ -55,7 +66,7 @@ class Player:
         return self
 
     def hold(self, right, down, seconds):
-        self.chip.tilt(right, down, 0.2)
+        self.chip.tilt(self.neutral[0] + right, self.neutral[1] + down, 0.2)
         return self.wait(seconds)
 
     def pause(self):
@@ -69,9 +80,16 @@ class Player:
     def browse(self, steps):
         return self.choose(*[RIGHT if steps > 0 else LEFT] * abs(steps), seconds=0.7)
 
+    def browse_to(self, item):
+        for _ in range(20):
+            if self.toy.caption().item == item:
+                return self
+            self.browse(1)
+        raise AssertionError(f"the list has no {item}")
+
     def win(self):
-        self.chip.tilt(*RIGHT)
-        self.until("won").chip.tilt(0, 0)
+        self.chip.tilt(self.neutral[0] + RIGHT[0], self.neutral[1])
+        self.until("won").chip.tilt(*self.neutral)
         return self
 
     def give(self, verb, value=None):

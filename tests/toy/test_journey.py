@@ -1,38 +1,19 @@
 import pytest
 
-from pimaze.draw import glyphs, palette
-from pimaze.draw.canvas import picture_of
 from pimaze.toy.catalogue import Catalogue, heap, levels_for
-from pimaze.toy.progress import Place, Progress
+from pimaze.toy.family import Place
+from pimaze.toy.progress import Progress
 from tests.support import level
-from tests.toy.support import CORRIDOR, Player
+from tests.toy.support import CORRIDOR, Player, with_own
 
 SECOND = level("S......G", name="Second")
 
 
-def with_own(*levels, progress=None):
-    progress = progress or Progress()
-    if not progress.place.pack:
-        progress.place = Place(pack="own")
-    return Player(own=lambda: levels, progress=progress).until("playing")
-
-
 def test_a_win_is_recorded_and_leads_to_the_next_level():
-    player = with_own(CORRIDOR, SECOND).win()
+    player = with_own(CORRIDOR, SECOND).until("playing").win()
     record = player.progress.best(CORRIDOR, "normal")
     assert (record.seconds, record.stars) == (player.toy.game.seconds, 3)
     assert player.until("playing").toy.game.level is SECOND
-
-
-def test_a_win_shows_the_stars_the_time_and_the_best_time():
-    player = Player(CORRIDOR).win().until("playing").wait(2).win()
-    best = player.progress.best(CORRIDOR, "normal").seconds
-    player.wait(2)
-    gold = (player.canvas.light[..., 0] > 0).sum()
-    assert gold == 2 * "".join(glyphs.STAR.rows).count("#")
-    for seconds, colour in (player.toy.game.seconds, palette.CYAN), (best, palette.GOLD):
-        expected = picture_of(glyphs.text(f"{seconds:.1f}", colour), (16, 16))
-        assert (player.wait(1.1).canvas.light == expected).all()
 
 
 def test_a_trap_restarts_the_level_by_itself():
@@ -49,15 +30,15 @@ def test_the_ghost_of_the_best_run_rolls_dimly_ahead():
 
 
 def test_the_toy_resumes_where_it_was_left():
-    progress = with_own(CORRIDOR, SECOND).win().until("playing").progress
+    progress = with_own(CORRIDOR, SECOND).until("playing").win().until("playing").progress
     assert with_own(CORRIDOR, SECOND, progress=progress).toy.game.level is SECOND
 
 
 def test_a_place_that_no_longer_exists_is_the_first_level():
     progress = Progress()
-    progress.place = Place("own", "Deleted", "impossible", None, -4)
+    progress.place = Place("own", "Deleted", "impossible", -4)
     journey = Player(progress=progress).toy.journey
-    assert (journey.pack.name, journey.index, journey.difficulty) == ("labyrinth", 0, "normal")
+    assert (journey.pack.name, journey.index, journey.difficulty) == ("labyrinth", 0, "easy")
 
 
 def test_a_level_copied_in_during_play_comes_next():
@@ -71,13 +52,12 @@ def test_a_level_copied_in_during_play_comes_next():
 
 def test_the_campaigns_lead_on_to_endless():
     journey = Player(size=(8, 8)).toy.journey
-    packs = []
-    for _ in range(40):
-        packs.append(journey.pack.name)
+    packs = [journey.pack.name]
+    while packs[-1] != "endless":
         journey.go_on()
+        packs.append(journey.pack.name)
     assert list(dict.fromkeys(packs)) == ["labyrinth", "pockets", "endless"]
-    assert journey.progress.place.stage == journey.index == packs.count("endless")
-    assert journey.run.game.level.name == f"Endless {journey.index + 1}"
+    assert journey.run.game.level.name == "Endless 1"
 
 
 @pytest.mark.parametrize("size", [(8, 8), (16, 16), (32, 8), (8, 32), (19, 19), (64, 64)])

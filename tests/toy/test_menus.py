@@ -3,14 +3,11 @@ import pytest
 from pimaze.game.feel import Difficulty
 from pimaze.toy.catalogue import Pack, PackName
 from tests.support import level
-from tests.toy.support import CORRIDOR, DOWN, LEFT, RIGHT, UP, Player
-
-# Steps to the left from the head of the list.
-POWER, SLEEP, LEVELLING, BRIGHTNESS, DIFFICULTY, LAST_PACK = -1, -2, -3, -4, -5, -6
+from tests.toy.support import CORRIDOR, DOWN, LEFT, RIGHT, UP, Player, with_own
 
 
-def at_item(steps, **options):
-    return Player(**options).wait(3).pause().choose(DOWN).browse(steps)
+def at_item(name, **options):
+    return Player(**options).wait(3).pause().choose(DOWN).browse_to(name)
 
 
 def test_restart():
@@ -39,37 +36,37 @@ def test_a_brief_lean_chooses_nothing():
 def test_every_mode_can_be_chosen_on_any_panel(size):
     player = Player(size=size, own=lambda: [CORRIDOR], fps=20).wait(3)
     pictures = set()
-    for steps, mode in enumerate(["labyrinth", "pockets", "endless", "sandbox", "own"]):
+    for steps, mode in enumerate(["labyrinth", "sandbox", "pockets", "endless", "own"]):
         pictures.add(player.pause().choose(DOWN).browse(steps).leds.tobytes())
-        player.choose(DOWN, DOWN).until("playing")
+        player.choose(*[DOWN] * (1 if mode == "sandbox" else 2)).until("playing")
         assert player.toy.journey.pack.name == mode
         assert player.toy.game.level.width <= size[0] or mode == "own"
     assert len(pictures) == 5
 
 
 def test_choosing_a_level_by_its_number():
-    player = at_item(0).choose(DOWN).browse(3).browse(-1).choose(DOWN).until("playing")
+    player = at_item("Labyrinth").choose(DOWN).browse(3).browse(-1).choose(DOWN).until("playing")
     assert player.toy.journey.index == 2
 
 
 def test_holding_on_keeps_browsing():
-    player = at_item(0).choose(DOWN).choose(RIGHT, seconds=5).choose(DOWN)
+    player = at_item("Labyrinth").choose(DOWN).choose(RIGHT, seconds=5).choose(DOWN)
     assert player.toy.journey.index > 6
 
 
 def test_up_leads_back_to_play_from_the_deepest_menu():
-    player = at_item(DIFFICULTY).choose(DOWN).choose(UP, UP, UP)
+    player = at_item("Volume").choose(DOWN).choose(UP, UP, UP)
     assert player.gestures == ["pause", "resume"]
 
 
 def test_difficulty():
-    player = at_item(DIFFICULTY).choose(DOWN).browse(1).choose(DOWN)
+    player = at_item("Expert").choose(DOWN)
     assert player.toy.game.difficulty is Difficulty.EXPERT
     assert player.progress.place.difficulty == "expert"
 
 
 def test_brightness_is_shown_while_browsing_and_kept_only_when_chosen():
-    player = at_item(BRIGHTNESS, size=(8, 8)).choose(DOWN)
+    player = at_item("Brightness", size=(8, 8)).choose(DOWN)
     usual = player.leds.max()
     assert player.browse(-1).leds.max() == pytest.approx(usual / 2, abs=1)
     assert player.choose(UP).leds.max() == usual
@@ -80,27 +77,27 @@ def test_brightness_is_shown_while_browsing_and_kept_only_when_chosen():
 def test_levelling_stops_the_ball_from_drifting():
     player = Player(CORRIDOR)
     player.chip.accel_offset = (-0.05, 0.03, 0.2)
-    player.wait(1).pause().choose(DOWN).browse(LEVELLING).choose(DOWN).until("menu")
+    player.wait(1).pause().choose(DOWN).browse_to("Levelling").choose(DOWN).until("menu")
     assert player.meter.offsets.accel == pytest.approx((-0.05, 0.03, 0.2), abs=0.003)
     assert player.choose(LEFT).wait(10).ball == pytest.approx([0.5, 0.5], abs=0.3)
 
 
 def test_levelling_is_refused_while_the_toy_moves(caplog):
-    player = at_item(LEVELLING).choose(DOWN)
+    player = at_item("Levelling").choose(DOWN)
     player.chip.shake(0.3, seconds=20, hz=1)
     assert player.until("menu").meter.offsets.accel == (0, 0, 0)
     assert "moving" in caplog.text
 
 
 def test_power_off_takes_three_seconds():
-    player = at_item(POWER).choose(DOWN, seconds=2.8)
+    player = at_item("Power off").choose(DOWN, seconds=2.8)
     assert not player.loop.powered_off
     assert player.choose(DOWN, seconds=3.6).loop.powered_off
     assert not player.leds.any()
 
 
 def test_sleep_from_the_menu_outlasts_putting_the_toy_down():
-    player = at_item(SLEEP).choose(DOWN).hold(5, 5, 1).hold(0, 0, 10)
+    player = at_item("Sleep").choose(DOWN).hold(5, 5, 1).hold(0, 0, 10)
     assert player.loop.asleep
     assert player.hold(8, 0, 1).gestures[-1] == "wake"
 
@@ -108,8 +105,30 @@ def test_sleep_from_the_menu_outlasts_putting_the_toy_down():
 def test_a_skip_is_offered_after_five_failures():
     player = Player()
     player.toy.journey.go_to(Pack.of(PackName.POCKETS, [level("S.X#G"), CORRIDOR]), 0)
-    player.chip.tilt(*RIGHT)
-    player.until("skip-offer", 30)
+    for _ in range(5):
+        player.hold(0, 0, 0).until("playing").hold(*RIGHT, 0).until("lost")
+    player.until("skip-offer")
     assert player.toy.journey.run.failures == 5
     player.hold(0, 0, 1.5).hold(*RIGHT, 1.8)
     assert player.toy.game.level is CORRIDOR
+
+
+def test_easy_and_the_sandbox_are_four_gestures_from_play():
+    def after(step):
+        player = with_own(CORRIDOR).until("playing")
+        return player.pause().choose(DOWN).browse(step).choose(DOWN).until("playing").toy
+
+    assert after(-1).game.difficulty is Difficulty.EASY
+    assert after(1).journey.pack.name == "sandbox"
+
+
+def test_an_item_that_is_dwelt_on_scrolls_its_name():
+    player = at_item("Pockets")
+    icon = player.leds
+    frames = {player.wait(0.25).leds.tobytes() for _ in range(12)}
+    assert len(frames - {icon.tobytes()}) >= 5
+
+
+def test_the_volume_is_chosen_and_kept():
+    player = at_item("Volume").choose(DOWN).browse_to("Volume 4").choose(DOWN)
+    assert (player.progress.family.volume, player.gestures[-1]) == (1, "volume")

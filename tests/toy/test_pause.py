@@ -4,6 +4,7 @@ import random
 import pytest
 
 from hardware.sensor.motion import gravity
+from pimaze.toy.catalogue import Pack, PackName
 from tests.game.support import throw
 from tests.support import level
 from tests.toy.support import CORRIDOR, UP, Player
@@ -48,8 +49,8 @@ def test_two_minutes_of_rough_play_give_no_command(seed, fps):
 
 
 def test_rough_play_never_takes_the_offer_to_skip():
-    player = Player().until("playing")
-    player.toy.journey.go_to(player.toy.journey.pack._replace(level=lambda _: level("XSX#G")), 0)
+    player = Player(ROOM).until("playing")
+    player.toy.journey.go_to(Pack.of(PackName.LABYRINTH, [level("XSX#G"), ROOM]), 0)
     player.chip.play(rough_play(9))
     player.wait(120)
     assert player.toy.journey.run.failures > 20

@@ -1,4 +1,5 @@
-from pimaze.toy.progress import MAX_RECORDS, Progress
+from pimaze.toy.family import MAX_RECORDS
+from pimaze.toy.progress import Progress
 from tests.storage.support import FIRST, contents, numbered, open_store, reopened, rolling
 from tests.support import level
 
@@ -28,12 +29,12 @@ def test_a_record_belongs_to_the_tiles_and_the_difficulty():
     assert progress.best(FIRST, "expert") is None
 
 
-def test_endless_play_pushes_out_only_its_own_oldest_records_and_ghosts(tmp_path):
+def test_a_huge_pack_pushes_out_only_its_own_oldest_records_and_ghosts(tmp_path):
     store = open_store(tmp_path)
     progress, ghost = store.progress, rolling(1)
     progress.add_win(FIRST, "normal", 9, 1, ghost, "labyrinth")
     for number in range(MAX_RECORDS + 50):
-        progress.add_win(numbered(number), "normal", 5, 1, ghost, "endless")
+        progress.add_win(numbered(number), "normal", 5, 1, ghost, "own")
         if number == 3:
             store.poll()
     assert len(progress.unsaved_ghosts) == MAX_RECORDS

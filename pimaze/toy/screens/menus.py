@@ -1,4 +1,4 @@
-"""The pause and its menus. Down always goes deeper, and up always leads back towards play."""
+"""The pause and its menu. Down always goes deeper, and up always leads back towards play."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,47 +6,55 @@ from functools import partial
 from hardware.protocols import Light
 from pimaze.app.caption import Awaits
 from pimaze.commands import Command, Verb
-from pimaze.draw import glyphs, menu, palette
-from pimaze.draw.canvas import picture_of
+from pimaze.draw import glyphs, menu
+from pimaze.draw.bubble import spirit_level
+from pimaze.draw.canvas import stamp_centred
 from pimaze.draw.menu import Side
-from pimaze.game.feel import Difficulty, ticks
-from pimaze.toy.catalogue import Pack, PackName
+from pimaze.toy.hold import Hold
 from pimaze.toy.pointer import VERBS, Pointer
-from pimaze.toy.posture import LEVEL_DEGREES
-from pimaze.toy.screens.carousel import HOLD_TICKS, Carousel, Item
+from pimaze.toy.posture import LEVEL_DEGREES, PAUSE_DEGREES
+from pimaze.toy.screens.carousel import HOLD_TICKS, Item
+from pimaze.toy.screens.lists import main_list, players
 from pimaze.toy.screens.screen import Context, Screen
-
-BRIGHTNESS_STEPS = (0.25, 0.5, 1.0, 1.5, 2.0)  # times the config's
-POWER_OFF_TICKS = ticks(3)
-
-_PACKS = {
-    PackName.LABYRINTH: ("Labyrinth", glyphs.LABYRINTH),
-    PackName.POCKETS: ("Pockets", glyphs.POCKETS),
-    PackName.ENDLESS: ("Endless", glyphs.ENDLESS),
-    PackName.SANDBOX: ("Sandbox", glyphs.SANDBOX),
-    PackName.OWN: ("Your own", glyphs.OWN_LEVELS),
-}
-_DIFFICULTY_ICONS = {
-    Difficulty.EASY: glyphs.EASY,
-    Difficulty.NORMAL: glyphs.NORMAL,
-    Difficulty.EXPERT: glyphs.EXPERT,
-}
-
-Back = Callable[[], Screen]
 
 
 class Paused(Screen):
+    """Waits to be held level, or steadily, because the menus are worked by leaning from there."""
+
     name = "paused"
     awaits = Awaits.LEVEL
 
+    def __init__(self, context: Context, then: Callable[[Context], Screen] | None = None) -> None:
+        super().__init__(context)
+        self._hold, self._then = Hold(context.posture), then or MainMenu
+
     def tick(self) -> Screen:
-        return MainMenu(self.context) if self.context.posture.degrees < LEVEL_DEGREES else self
+        context = self.context
+        if context.patient:
+            self._hold.update()
+        is_level = (
+            self._hold.is_level if context.patient else context.posture.degrees < LEVEL_DEGREES
+        )
+        return self._then(context) if is_level else self
 
     def respond(self, verb: str) -> Screen:
-        return MainMenu(self.context).respond(verb)
+        return self._then(self.context).respond(verb)
 
     def draw(self, between: float) -> Light:
-        return picture_of(glyphs.PAUSE, self.context.size)
+        posture = self.context.posture
+        light = spirit_level(
+            self.context.journey.run.draw(0.0), posture.lean, self._hold.steadiness
+        )
+        if posture.degrees > PAUSE_DEGREES:
+            stamp_centred(light, glyphs.PAUSE)
+        return light
+
+
+def greeting(context: Context, then: Callable[[Context], Screen]) -> Screen:
+    """For whoever has just picked the toy up. With several players, it asks which they are."""
+    if context.patient and context.asks_who and len(context.journey.progress.family.players) > 1:
+        return Paused(context, lambda _: players(context, partial(then, context), can_add=False))
+    return then(context)
 
 
 class MainMenu(Screen):
@@ -59,7 +67,9 @@ class MainMenu(Screen):
         self._items = {
             Side.UP: Item("Play on", glyphs.PLAY, Command(Verb.RESUME)),
             Side.RIGHT: Item("Next level", glyphs.NEXT, Command(Verb.NEXT)),
-            Side.DOWN: Item("More", glyphs.MORE, opens=partial(_more, context, 0)),
+            Side.DOWN: Item(
+                "More", glyphs.MORE, opens=partial(main_list, context, partial(MainMenu, context))
+            ),
             Side.LEFT: Item("Start again", glyphs.RESTART, Command(Verb.RESTART)),
         }
 
@@ -87,61 +97,3 @@ class MainMenu(Screen):
         if side:
             menu.bar(light, side, self._pointer.held_ticks / HOLD_TICKS)
         return light
-
-
-def _more(context: Context, index: int) -> Screen:
-    def back() -> Screen:
-        return _more(context, carousel.index)
-
-    items = [
-        *(
-            Item(*_PACKS[pack.name], opens=partial(_levels, context, pack, back))
-            for pack in context.journey.catalogue.packs()
-        ),
-        Item("Difficulty", glyphs.DIFFICULTY, opens=partial(_difficulties, context, back)),
-        Item("Brightness", glyphs.BRIGHTNESS, opens=partial(BrightnessMenu, context, back)),
-        Item("Levelling", glyphs.LEVELLING, Command(Verb.LEVELLING)),
-        Item("Sleep", glyphs.SLEEP, Command(Verb.SLEEP)),
-        Item("Power off", glyphs.POWER, Command(Verb.POWER_OFF), hold_ticks=POWER_OFF_TICKS),
-    ]
-    leave, length = partial(MainMenu, context), len(items)
-    carousel = Carousel(context, items.__getitem__, length, leave, index % length, goes_round=True)
-    return carousel
-
-
-def _levels(context: Context, pack: Pack, back: Back) -> Screen:
-    journey = context.journey
-
-    def item_at(index: int) -> Item:
-        number = glyphs.text(str(index + 1), _PACKS[pack.name][1].colour)
-        command = Command(Verb.CHOOSE_LEVEL, f"{pack.name}/{index}")
-        return Item(pack.level(index).name, number, command, stars=journey.stars_of(pack, index))
-
-    return Carousel(context, item_at, pack.length, back, journey.suggested_index(pack))
-
-
-def _difficulties(context: Context, back: Back) -> Screen:
-    items = [
-        Item(each.title(), icon, Command(Verb.DIFFICULTY, each))
-        for each, icon in _DIFFICULTY_ICONS.items()
-    ]
-    index = list(_DIFFICULTY_ICONS).index(context.journey.difficulty)
-    return Carousel(context, items.__getitem__, len(items), back, index)
-
-
-class BrightnessMenu(Carousel):
-    """The panel shows each step as it is browsed; only a chosen one is kept."""
-
-    def __init__(self, context: Context, back: Back) -> None:
-        def step_at(index: int) -> Item:
-            number = glyphs.text(str(index + 1), palette.GOLD)
-            command = Command(Verb.BRIGHTNESS, BRIGHTNESS_STEPS[index])
-            return Item(f"Brightness {index + 1}", number, command, partial(MainMenu, context))
-
-        now = context.journey.progress.place.brightness or 1.0
-        index = BRIGHTNESS_STEPS.index(min(BRIGHTNESS_STEPS, key=lambda step: abs(step - now)))
-        super().__init__(context, step_at, len(BRIGHTNESS_STEPS), back, index)
-
-    @property
-    def brightness(self) -> float:
-        return BRIGHTNESS_STEPS[self.index]

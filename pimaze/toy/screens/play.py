@@ -1,24 +1,29 @@
-"""Play, and what leads from one attempt to the next."""
+"""Play, and the ways into it."""
 
 import math
 
 from hardware.protocols import Light
 from pimaze.app.caption import Awaits
 from pimaze.commands import Verb
-from pimaze.draw import effects, glyphs, menu, palette
+from pimaze.draw import glyphs, palette, scores
+from pimaze.draw.bubble import spirit_level
 from pimaze.draw.canvas import picture_of, stamp_centred
-from pimaze.draw.menu import Side
-from pimaze.game.feel import ticks
+from pimaze.events import Kind
+from pimaze.game.feel import TICK, pull_at, ticks
 from pimaze.game.game import Outcome
-from pimaze.game.shapes import Point, centre
 from pimaze.toy.catalogue import PackName
-from pimaze.toy.journey import Result
-from pimaze.toy.pointer import Pointer
-from pimaze.toy.posture import FREEZE_DEGREES
-from pimaze.toy.run import Run
-from pimaze.toy.screens.screen import Context, Screen
+from pimaze.toy.endless import LIVES
+from pimaze.toy.hold import LEVEL_DEGREES, Hold
+from pimaze.toy.posture import FREEZE_DEGREES, blend
+from pimaze.toy.screens.outcomes import Lost, Won
+from pimaze.toy.screens.screen import Context, Interlude, Screen, Step
 
-FAILURES_BEFORE_SKIP = 5
+FIRST_TILT_G = pull_at(1.5)  # a change of tilt by this much starts the clock
+LONGEST_FREEZE_TICKS = ticks(1.5)  # then the toy waits to be held level, or steadily
+PUT_DOWN_TICKS = ticks(1.5)
+TASTE_SECONDS = 12.0  # of a sandbox that the player did not choose
+_FIRST_TILT_BLEND = TICK / 0.06  # evens out the chip's noise, with no lag that can be felt
+_BLINK_SECONDS = 0.25
 
 
 class Playing(Screen):
@@ -28,164 +33,153 @@ class Playing(Screen):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self.awaits = Awaits.POURING if context.journey.run.is_sandbox else Awaits.STEERING
+        run = context.journey.run
+        self.awaits = Awaits.POURING if run.is_sandbox else Awaits.STEERING
+        self._awaits_first_tilt = context.patient and run.game.ticks == 0 and not run.is_sandbox
+        self._first_hold = self._hold = context.posture.gravity
+        self._frozen_ticks = 0
 
     def tick(self) -> Screen:
         context = self.context
         run, posture = context.journey.run, context.posture
         self.holds_play = posture.degrees > FREEZE_DEGREES and not (posture.rough or run.is_sandbox)
+        self._frozen_ticks = self._frozen_ticks + 1 if self.holds_play else 0
+        if context.patient and self._frozen_ticks >= LONGEST_FREEZE_TICKS:
+            run.go_back_to(run.rewinder.before_tipping())
+            return Countdown(context)
         if self.holds_play or context.late or context.tilt is None:
             return self
-        ax, ay, _ = context.tilt.reading.accel
+        accel = context.tilt.reading.accel
+        if self._awaits_first_tilt:
+            self._hold = blend(self._hold, accel, _FIRST_TILT_BLEND)
+            self._awaits_first_tilt = math.dist(self._hold[:2], self._first_hold[:2]) < FIRST_TILT_G
+            return self
+        ax, ay, _ = accel if run.is_sandbox else posture.from_neutral(accel)
         run.step(ax, ay)
+        context.events += run.game.events
         if run.game.outcome is Outcome.PLAYING:
             return self
         if run.game.outcome is Outcome.LOST:
             return Lost(context)
         return Won(context, context.journey.note_win())
 
+    def glance(self) -> None:
+        super().glance()
+        context, posture = self.context, self.context.posture
+        run = context.journey.run
+        # To a toy that was held at an angle, a flat table is a steep slope.
+        on_a_slope = posture.true_degrees < LEVEL_DEGREES and posture.degrees > 2 * LEVEL_DEGREES
+        if run.is_sandbox:
+            if context.journey.on_detour and run.game.seconds >= TASTE_SECONDS:
+                context.ask(Step.GO_ON)
+        elif on_a_slope and context.attention.still_ticks >= PUT_DOWN_TICKS:
+            run.go_back_to(run.rewinder.before_tipping())
+            context.ask(Verb.PAUSE)
+
     def draw(self, between: float) -> Light:
-        return self.context.journey.run.draw(self.seconds, 1.0 if self.holds_play else between)
+        run = self.context.journey.run
+        if self.holds_play:
+            return spirit_level(run.draw(0.0), self.context.posture.lean)
+        # The ball winks while it waits, so that the eye finds it.
+        winks = self._awaits_first_tilt and self.seconds % 1 > 1 - _BLINK_SECONDS
+        return run.draw(self.seconds, between, with_balls=not winks)
 
 
-class _Interlude(Screen):
-    holds_play = False
-    can_pause = True
-
-
-class Title(_Interlude):
-    """The level's number."""
+class Title(Interlude):
+    """The level's number. The first level of a mode also shows the mode's icon."""
 
     name = "title"
-    SECONDS = 0.9
+    SECONDS, ICON_SECONDS = 0.45, 0.9
+
+    def __init__(self, context: Context, with_icon: bool = False) -> None:
+        super().__init__(context)
+        self._icon_seconds = self.ICON_SECONDS if with_icon and context.patient else 0.0
 
     def tick(self) -> Screen:
         is_guest = self.context.journey.pack.name is PackName.GUEST
-        return Ready(self.context) if is_guest or self.seconds >= self.SECONDS else self
+        over = self.seconds >= self._icon_seconds + self.SECONDS * self.context.slowness
+        return Ready(self.context) if is_guest or over else self
 
     def draw(self, between: float) -> Light:
-        number = glyphs.text(str(self.context.journey.index + 1), palette.CYAN)
-        return picture_of(number, self.context.size, self.seconds)
+        journey, size = self.context.journey, self.context.size
+        if self.seconds < self._icon_seconds and journey.pack.name in glyphs.MODES:
+            return picture_of(glyphs.MODES[journey.pack.name], size)
+        light = picture_of(glyphs.text(str(journey.index + 1), palette.CYAN), size, self.seconds)
+        if journey.lives is not None:
+            scores.lives(light, journey.lives, LIVES)
+        return light
 
 
-class Ready(_Interlude):
-    """The level with its balls blinking, so that the eye finds them before the clock starts."""
+class _AwaitsLevel(Interlude):
+    """Shows the bubble until the toy is held level. For a script, it never waits."""
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._hold = Hold(context.posture)
+        self._waits = context.patient and not context.journey.run.is_sandbox
+
+    def _is_level(self) -> bool:
+        """Call each tick, until it is."""
+        if self._waits:
+            self._hold.update()
+            self.awaits = Awaits.LEVEL if self._hold.is_off_level else Awaits.NOTHING
+        return self._hold.is_level or not self._waits
+
+    def _bubble(self) -> Light:
+        light = self.context.journey.run.draw(0.0)
+        return spirit_level(light, self.context.posture.lean, self._hold.steadiness)
+
+
+class Ready(_AwaitsLevel):
+    """The level, waiting for its player."""
 
     name = "ready"
-    SECONDS = 1.0
-    BLINK_SECONDS = 0.2
+    SECONDS = 0.5
 
     def tick(self) -> Screen:
-        over = self.seconds >= self.SECONDS or self.context.journey.run.is_sandbox
-        return Playing(self.context) if over else self
+        context = self.context
+        seen = self.seconds >= self.SECONDS * context.slowness or context.journey.run.is_sandbox
+        if not (self._is_level() and seen):
+            return self
+        if self._waits:
+            self._hold.take_as_level()
+        context.emit(Kind.START)
+        return Playing(context)
 
     def draw(self, between: float) -> Light:
-        lit = int(self.seconds / self.BLINK_SECONDS) % 2 == 0
+        if self.awaits is Awaits.LEVEL:
+            return self._bubble()
+        lit = int(self.seconds / _BLINK_SECONDS) % 2 == 0
         return self.context.journey.run.draw(self.seconds, with_balls=lit)
 
 
-class Countdown(_Interlude):
+class Countdown(_AwaitsLevel):
     name = "countdown"
     holds_play = True
-    COUNT_SECONDS = 0.7
+    COUNT_TICKS = ticks(0.7)
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._counted_ticks = 0
 
     def tick(self) -> Screen:
-        return Playing(self.context) if self.seconds >= 3 * self.COUNT_SECONDS else self
+        context = self.context
+        if self._counted_ticks == 0 and not self._is_level():
+            return self
+        if self._counted_ticks % self.COUNT_TICKS == 0:
+            context.emit(Kind.COUNT)
+        self._counted_ticks += 1
+        if self._counted_ticks < 3 * self.COUNT_TICKS:
+            return self
+        context.emit(Kind.START)
+        return Playing(context)
 
     def draw(self, between: float) -> Light:
-        counted, within = divmod(self.seconds / self.COUNT_SECONDS, 1)
+        if self._waits and self._counted_ticks == 0:
+            return self._bubble()
+        counted, within = divmod(self._counted_ticks / self.COUNT_TICKS, 1)
         light = self.context.journey.run.draw(self.seconds)
         if within < 0.6:  # then the digit makes way, so that the player can find the ball
             light *= 0.25
             stamp_centred(light, glyphs.text(str(3 - int(counted)), palette.GREEN))
         return light
-
-
-class Lost(_Interlude):
-    name = "lost"
-    SECONDS = 1.0
-
-    def tick(self) -> Screen:
-        if self.seconds < self.SECONDS:
-            return self
-        run = self.context.journey.run
-        run.restart()
-        stuck = run.failures % FAILURES_BEFORE_SKIP == 0
-        can_skip = self.context.journey.pack.name is not PackName.GUEST
-        return SkipOffer(self.context) if stuck and can_skip else Ready(self.context)
-
-    def draw(self, between: float) -> Light:
-        run = self.context.journey.run
-        light = run.draw(self.seconds)
-        return effects.loss_swirl(light, _where_it_ended(run), self.seconds / self.SECONDS)
-
-
-class SkipOffer(_Interlude):
-    """Tilt right to skip the level. It takes a calm, level toy first, so play cannot do it."""
-
-    name = "skip-offer"
-    awaits = Awaits.SKIP
-    SECONDS = 3.5
-    HOLD_TICKS = ticks(1.2)
-
-    def __init__(self, context: Context) -> None:
-        super().__init__(context)
-        self._pointer = Pointer(context.posture, centre_seconds=0.8)
-
-    def tick(self) -> Screen:
-        self._pointer.update()
-        if self._pointer.side is not Side.RIGHT:
-            return Ready(self.context) if self.seconds >= self.SECONDS else self
-        if self._pointer.held_ticks >= self.HOLD_TICKS:
-            self.context.ask(Verb.NEXT)
-        return self
-
-    def draw(self, between: float) -> Light:
-        light = picture_of(glyphs.NEXT, self.context.size)
-        menu.bar(light, Side.RIGHT, 0.25, palette.CYAN)
-        if self._pointer.side is Side.RIGHT:
-            menu.bar(light, Side.RIGHT, self._pointer.held_ticks / self.HOLD_TICKS)
-        return light
-
-
-class Won(Screen):
-    """A ripple, the stars one by one, the time, and the best time, which is gold."""
-
-    name = "won"
-    holds_play = False
-    sensor_patience = math.inf
-    RIPPLE_SECONDS, STAR_SECONDS, PAGE_SECONDS = 1.0, 0.3, 1.2
-
-    def __init__(self, context: Context, result: Result) -> None:
-        super().__init__(context)
-        self._stars = result.stars
-        self._times = [self._time(result.best_seconds, palette.GOLD)]
-        if result.seconds > result.best_seconds:
-            self._times.insert(0, self._time(result.seconds, palette.CYAN))
-
-    def tick(self) -> Screen:
-        if self.seconds < self.RIPPLE_SECONDS + (1 + len(self._times)) * self.PAGE_SECONDS:
-            return self
-        self.context.journey.go_on()
-        return Title(self.context)
-
-    def draw(self, between: float) -> Light:
-        run, size = self.context.journey.run, self.context.size
-        if self.seconds < self.RIPPLE_SECONDS:
-            progress = self.seconds / self.RIPPLE_SECONDS
-            return effects.win_ripple(run.draw(self.seconds), _where_it_ended(run), progress)
-        page, seconds = divmod(self.seconds - self.RIPPLE_SECONDS, self.PAGE_SECONDS)
-        if page == 0:
-            return effects.stars(size, min(1 + int(seconds / self.STAR_SECONDS), self._stars))
-        return picture_of(self._times[min(int(page), len(self._times)) - 1], size, seconds)
-
-    def _time(self, seconds: float, colour: palette.Colour) -> glyphs.Glyph:
-        """With tenths where the panel is wide enough."""
-        exact = glyphs.text(f"{seconds:.1f}", colour)
-        fits = exact.width <= self.context.size[0]
-        return exact if fits else glyphs.text(f"{seconds:.0f}", colour)
-
-
-def _where_it_ended(run: Run) -> Point:
-    level, fall = run.game.level, run.game.last_fall
-    return run.scene.on_panel(centre(fall) if fall else (level.width / 2, level.height / 2))

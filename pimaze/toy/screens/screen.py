@@ -1,6 +1,7 @@
 """What every screen is, and what they share."""
 
 from collections import deque
+from enum import StrEnum
 from typing import ClassVar
 
 from hardware.protocols import Light
@@ -16,6 +17,13 @@ from pimaze.toy.posture import PAUSE_TICKS, Posture
 DIMMED = 0.35  # of the brightness, when nobody is playing
 
 
+class Step(StrEnum):
+    """Commands that only a screen gives, when its time is up. They are not gestures."""
+
+    GO_ON = "go-on"
+    GET_READY = "get-ready"
+
+
 class Context:
     def __init__(self, size: tuple[int, int], journey: Journey, meter: TiltMeter) -> None:
         self.size, self.journey, self.meter = size, journey, meter
@@ -24,8 +32,15 @@ class Context:
         self.tilt: Tilt | None = None  # None while the sensor has a fault
         self.late = False  # the CPU is behind, so this tick has no time for the physics
         self.auto_off = False
+        self.patient = True  # waits to be held level, and teaches; false for a script
+        self.asks_who = True  # is playing, if there are several players
         self.events: list[Event] = []
         self.commands: deque[Command] = deque()
+
+    @property
+    def slowness(self) -> int:
+        """A script's timing may rely on the longer screens between levels that it was made with."""
+        return 1 if self.patient else 2
 
     def emit(self, kind: str, value: float = 0.0) -> None:
         self.events.append(Event(kind, value=value))
@@ -67,7 +82,7 @@ class Screen:
     @property
     def brightness(self) -> float:
         """A multiple of the config's."""
-        chosen = self.context.journey.progress.place.brightness or 1.0
+        chosen = self.context.journey.progress.family.brightness
         return chosen * DIMMED if self.context.attention.dims else chosen
 
     def tick(self) -> "Screen":
@@ -97,3 +112,10 @@ class Screen:
             context.ask(Verb.PAUSE)
         if context.attention.left_face_down:
             context.power_off_unasked()
+
+
+class Interlude(Screen):
+    """A short screen between two attempts."""
+
+    holds_play = False
+    can_pause = True

@@ -1,0 +1,12 @@
+"""`pimaze player reset`: the player starts afresh, with the same name and colour."""
+
+import argparse
+
+from pimaze.cli import player
+
+add_arguments = player.add_name_and_consent
+
+
+def run(arguments: argparse.Namespace) -> int:
+    name, done = arguments.name, f"{arguments.name} starts afresh."
+    return player.change_family(arguments, lambda family: family.reset(name), done)

@@ -1,0 +1,105 @@
+"""Several players share one toy."""
+
+import json
+
+import numpy as np
+import pytest
+
+from hardware.clock import SimulatedClock
+from pimaze.draw import palette
+from pimaze.toy.family import COLOURS, Family, Place
+from pimaze.toy.progress import Progress
+from tests.storage.support import FIRST, SECOND, contents, open_store, reopened, rolling, save_win
+from tests.support import pimaze
+from tests.toy.support import CORRIDOR, DOWN, Player, with_own
+
+
+def shows(player, colour):
+    """Whether some LED has this player's hue."""
+    light, hue = player.canvas.light.reshape(-1, 3), np.array(palette.PLAYERS[colour])
+    lit = light[light.max(axis=1) > 0.01]
+    return (abs(lit / lit.max(axis=1, keepdims=True) - hue / hue.max()).max(axis=1) < 0.02).any()
+
+
+def test_a_new_player_is_made_from_the_menu_and_starts_on_easy_at_the_first_level():
+    player = with_own(CORRIDOR).until("playing").win().until("playing")
+    player.pause().choose(DOWN).browse_to("Player").choose(DOWN).browse_to("New player")
+    caption = player.choose(DOWN).until("playing").toy.caption()
+    assert (caption.player, caption.difficulty, caption.title) == ("Orange", "easy", "First roll")
+    assert not player.progress.records
+    caption = player.give("player", "violet").toy.caption()
+    assert (caption.difficulty, caption.level) == ("normal", CORRIDOR)
+
+
+def test_with_several_players_the_toy_asks_who_is_playing():
+    progress = Progress()
+    progress.family = Family().added("Mia").added("Leo")
+    player = Player(progress=progress).until("menu").wait(0.5)
+    assert (player.toy.caption().item, shows(player, "violet")) == ("Mia", True)
+    assert shows(player.browse(1), "orange")
+    assert player.choose(DOWN).until("playing").toy.caption().player == "Leo"
+
+
+def test_the_familys_best_time_and_its_ghost_are_in_its_owners_colour():
+    player = Player(CORRIDOR).win()
+    player.give("player", "Orange").toy.play(CORRIDOR)
+    assert shows(player.wait(0.8), "violet")
+    player.wait(2).win().wait(1.3)
+    assert not shows(player, "violet")
+    assert shows(player.wait(0.6), "violet")
+
+
+def test_there_is_room_for_six():
+    family = Family()
+    for name in "abcdef":
+        family = family.added(name)
+    assert tuple(player.colour for player in family.players) == COLOURS
+    with pytest.raises(ValueError, match="Remove one"):
+        family.added("g")
+
+
+@pytest.mark.parametrize("name", ["", " ", "x" * 25, "a\nb", "\x1b[31m", "VIOLET"])
+def test_a_name_that_cannot_be_shown_or_told_apart_is_refused(name, tmp_path):
+    save_win(tmp_path)
+    result = pimaze("player", "add", name, "--state-dir", tmp_path)
+    assert (result.status, "Choose another" in result.err) == (2, True)
+
+
+def test_players_are_renamed_reset_and_removed(tmp_path):
+    def run(*words):
+        return pimaze(*words, "--state-dir", tmp_path)
+
+    def scorers():
+        return [row["player"] for row in json.loads(run("scores", "--json").out)]
+
+    win = "sim", "--headless", "--autopilot", "--level", "egg-cup", "--size", "8x8", "--player"
+    assert [run(*win, name).status for name in ("Mia", "Leo")] == [0, 0]
+    run("player", "rename", "leo", "Zoë")
+    assert scorers() == ["Mia", "Zoë"]
+    assert "Zoë plays as orange" in run("scores").out
+
+    before = contents(tmp_path)
+    assert "--yes" in run("player", "reset", "Mia").err
+    assert "Choose one of: Mia, Zoë" in run("player", "remove", "Leo", "--yes").err
+    assert contents(tmp_path) == before
+
+    run("player", "reset", "Mia", "--yes")
+    assert scorers() == ["Zoë"]
+    run("player", "remove", "Zoë", "--yes")
+    assert [row["name"] for row in json.loads(run("player", "list", "--json").out)] == ["Mia"]
+    assert not contents(tmp_path / "ghosts")
+
+
+def test_a_running_toy_takes_up_a_commands_change_and_loses_none_of_its_own(tmp_path):
+    save_win(tmp_path, FIRST)
+    store = open_store(tmp_path, clock := SimulatedClock())
+    store.progress.place = Place(stage=7)
+    pimaze("player", "rename", "Violet", "Mia", "--state-dir", tmp_path)
+    pimaze("player", "add", "Leo", "--state-dir", tmp_path)
+    store.progress.add_win(SECOND, "normal", 5, 1, rolling(1))
+    for _ in range(5):
+        store.poll()
+        clock.sleep(1)
+    for progress in store.progress, reopened(tmp_path):
+        assert [player.name for player in progress.family.players] == ["Mia", "Leo"]
+        assert (len(progress.records), progress.place.stage) == (2, 7)
