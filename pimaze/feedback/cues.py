@@ -1,0 +1,107 @@
+"""How each event sounds and feels. A cue has one voice, so that a piezo buzzer can play it."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+from pimaze.events import Event, Kind
+
+SOFTEST_KNOCK, HARDEST_KNOCK = 2.0, 25.0  # LEDs/s; anything softer is a ball coming to rest
+_SEMITONES = {"C": -9, "D": -7, "E": -5, "F": -4, "G": -2, "A": 0, "B": 2}  # from A
+
+
+class Note(NamedTuple):
+    hertz: float  # 0 is a rest
+    seconds: float
+
+
+class Rumble(NamedTuple):
+    strength: float  # from 0 to 1
+    seconds: float
+
+
+class Rank(IntEnum):
+    """A cue cuts off one of its own rank or lower, and gives way to a higher one."""
+
+    KNOCK = 0
+    SIGNAL = 1
+    TUNE = 2
+
+
+class Cue(NamedTuple):
+    notes: tuple[Note, ...]
+    loudness: float  # from 0 to 1
+    rumble: Rumble
+    rank: Rank
+
+    @property
+    def seconds(self) -> float:
+        return sum(note.seconds for note in self.notes)
+
+
+def _cue(
+    tune: str, beat: float, loudness: float, rumble: tuple[float, float], rank: Rank = Rank.SIGNAL
+) -> Cue:
+    """`tune` is like "C6 E6 - G6*2": notes with their octave, rests, and lengths in beats."""
+    notes = []
+    for word in tune.split():
+        pitch, _, beats = word.partition("*")
+        semitones = 0 if pitch == "-" else _SEMITONES[pitch[0]] + 12 * (int(pitch[1]) - 4)
+        hertz = 0.0 if pitch == "-" else 440 * 2 ** (semitones / 12)
+        notes.append(Note(hertz, beat * int(beats or 1)))
+    return Cue(tuple(notes), loudness, Rumble(*rumble), rank)
+
+
+# A piezo is faint below about 500 Hz, which is C5. A coin motor needs 30 ms to spin up.
+_NUDGE = 0.5, 0.04
+_CHOSEN = _cue("G6 C7", 0.04, 0.5, _NUDGE)
+CUES: dict[str, Cue] = {
+    Kind.HIT: _cue("E5", 0.014, 0.9, (1.0, 0.04), Rank.KNOCK),
+    Kind.CLACK: _cue("E7", 0.008, 0.7, (0.6, 0.03), Rank.KNOCK),
+    Kind.BUMP: _cue("C6 G6 C7", 0.018, 0.9, (1.0, 0.06), Rank.KNOCK),
+    Kind.KEY: _cue("B6 E7*3", 0.05, 0.7, (0.6, 0.06)),
+    Kind.DOOR: _cue("B6 E7 - C6 E6 G6 C7*2", 0.05, 0.7, (0.7, 0.25), Rank.TUNE),
+    Kind.PORTAL: _cue("D7 A6 D6 A6 D7 A7", 0.022, 0.6, (0.5, 0.12)),
+    Kind.GOAL: _cue("G6 C7*2", 0.06, 0.7, (0.7, 0.08)),
+    Kind.FALL: _cue("A6 F6 D6 B5 G5", 0.03, 0.7, (0.8, 0.12)),
+    Kind.SEATED: _cue("C7 - G7", 0.02, 0.7, (0.8, 0.05)),
+    Kind.SPILT: _cue("G6 C6", 0.04, 0.6, _NUDGE),
+    Kind.WON: _cue("C6 E6 G6 C7*3", 0.07, 0.8, (0.8, 0.3), Rank.TUNE),
+    Kind.LOST: _cue("A6 F6 D6 B5 G5 - E5*3 C5*5", 0.03, 0.8, (1.0, 0.3), Rank.TUNE),
+    Kind.START: _cue("C7", 0.12, 0.6, _NUDGE),
+    Kind.COUNT: _cue("C6", 0.08, 0.6, _NUDGE),
+    Kind.STAR: _cue("E7", 0.07, 0.6, _NUDGE, Rank.TUNE),
+    Kind.RECORD: _cue("G6 G6 - G6 C7*2 G6 C7 E7*4", 0.06, 0.8, (0.8, 0.45), Rank.TUNE),
+    Kind.FINALE: _cue(
+        "C6 E6 G6 C7*2 G6 C7*3 - D6 F6 A6 D7*2 A6 D7*3 - E7 D7 E7 G7*5",
+        0.1,
+        0.8,
+        (0.8, 0.8),
+        Rank.TUNE,
+    ),
+    Kind.MENU_STEP: _cue("G6", 0.02, 0.5, _NUDGE),
+    Kind.PAUSE: _cue("C7 G6", 0.07, 0.5, (0.6, 0.1)),
+    Kind.SLEEP: _cue("G6 E6 C6", 0.07, 0.3, _NUDGE),
+    Kind.WAKE: _cue("C6 E6 G6", 0.05, 0.4, _NUDGE),
+    Kind.POWER_OFF: _cue("C7 G6 E6 C6", 0.06, 0.5, (0.6, 0.15), Rank.TUNE),
+    Kind.VOLUME: _cue("C6 E6 G6", 0.08, 0.8, _NUDGE),  # as loud as the loudest tune
+    Kind.RESUME: _CHOSEN,
+    Kind.RESTART: _CHOSEN,
+    Kind.NEXT: _CHOSEN,
+    Kind.CHOOSE_LEVEL: _CHOSEN,
+    Kind.DIFFICULTY: _CHOSEN,
+    Kind.BRIGHTNESS: _CHOSEN,
+    Kind.PLAYER: _CHOSEN,
+    Kind.LEVELLING: _CHOSEN,
+}
+
+
+def cue_of(event: Event) -> Cue | None:
+    """A knock is as strong as its speed. With no speed given, as by a maker's app, it is full."""
+    cue = CUES.get(event.kind)
+    if cue is None or cue.rank is not Rank.KNOCK or not event.value:
+        return cue
+    if event.value < SOFTEST_KNOCK:
+        return None
+    force = min(event.value / HARDEST_KNOCK, 1.0)
+    rumble = Rumble(cue.rumble.strength * force, cue.rumble.seconds)
+    return Cue(cue.notes, cue.loudness * force, rumble, cue.rank)
