@@ -65,7 +65,7 @@ class Catalogue:
     def after(self, pack: Pack, index: int) -> tuple[Pack, int]:
         """The level that follows. The campaigns lead on to Endless; other packs go round."""
         if pack.name is PackName.OWN and (now := self.pack(pack.name)):
-            played = find(now, pack.level(index).name)
+            played = find(now, pack.level(index).identity)
             return now, (index if played is None else played + 1) % now.length
         if index + 1 == pack.length and pack.name in CAMPAIGNS:
             packs = self.packs()
@@ -73,9 +73,16 @@ class Catalogue:
         return pack, (index + 1) % pack.length
 
 
-def find(pack: Pack, name: str) -> int | None:
-    """The place of the level of this name. Not for Endless, whose levels are made on demand."""
-    return next((index for index in range(pack.length) if pack.level(index).name == name), None)
+def find(pack: Pack, identity: str) -> int | None:
+    """Where this level is. Not for Endless, whose levels are made on demand.
+
+    A place that version 1.0 saved has an own level's name, and not its file.
+    """
+    levels = [pack.level(index) for index in range(pack.length)]
+    for known_as in [level.identity for level in levels], [level.name for level in levels]:
+        if identity in known_as:
+            return known_as.index(identity)
+    return None
 
 
 def levels_for(size: tuple[int, int]) -> list[Level]:

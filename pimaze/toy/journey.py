@@ -193,7 +193,7 @@ class Journey:
             place = self.progress.place
             stage = max(place.stage, index) if self.endless else place.stage
             self.progress.place = replace(
-                place, pack=pack.name.value, level=level.name, stage=stage
+                place, pack=pack.name.value, level=level.identity, stage=stage
             )
             self.learn(pack.name)  # whoever has found a mode needs no taste of it
         self.run = Run(Game(level, self.difficulty, self._solver), self._size, self._ghosts(level))

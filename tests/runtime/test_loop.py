@@ -9,7 +9,7 @@ from hardware.clock import RealClock, SimulatedClock
 from hardware.errors import HardwareError
 from pimaze.app.tilt import TiltMeter
 from pimaze.config import Config
-from pimaze.runtime.assemble import make_toy
+from pimaze.runtime.assemble import Opening, make_toy
 from pimaze.runtime.background import BackgroundDisplay, BackgroundSensor, Chore
 from pimaze.runtime.crashes import crash_count
 from pimaze.runtime.loop import MOST_CATCH_UP
