@@ -1,6 +1,5 @@
 """Text files as people save them, and users' text made safe to print."""
 
-import codecs
 import re
 import unicodedata
 from pathlib import Path
@@ -9,14 +8,9 @@ from pimaze.errors import InputError
 
 MAX_FILE_BYTES = 8 * 1024 * 1024
 
-_MARKS = (  # UTF-32's little-endian mark begins with UTF-16's
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]  # the last takes any bytes
+_LONE_NUL = re.compile(r"(?<!\0)\0(?!\0)")  # serial noise, or UTF-16 with no mark
 _TAB_STOPS = (8, 4, 2, 1)
-_DOS_DRAWING = re.compile(rb"[\xc4\xcd\xdb\xb0-\xb2]{3}")  # a run of lines or blocks in cp437
 _ODD_SPACE = re.compile("[\xa0\u2000-\u200a\u202f]")
 _INVISIBLE = re.compile("[\u200b\u2060\ufeff]")
 # Controls, lone surrogates, line separators, and the marks that reorder the text around them.
@@ -37,14 +31,19 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
 
 def decode(data: bytes) -> str:
     """Text with plain newlines, whatever the encoding and line ends."""
-    if wide := _wide_encoding(data):
-        text = data.decode(wide, errors="replace")
-    else:
-        data = data.removeprefix(codecs.BOM_UTF8)
-        try:
-            text = data.decode()
-        except UnicodeDecodeError:
-            text = data.decode("cp437" if _DOS_DRAWING.search(data) else "cp1252", errors="replace")
+    from charset_normalizer import from_bytes
+
+    # A maze is mostly punctuation, which charset-normalizer would score as noise. With one byte
+    # to judge by, it takes the encoding that a mark names, or else the first that fits the file.
+    found = from_bytes(
+        data,
+        steps=1,
+        chunk_size=1,
+        threshold=100,
+        cp_isolation=_ENCODINGS,
+        preemptive_behaviour=False,
+    )
+    text = _LONE_NUL.sub("", str(found.best()))
     text = text.lstrip("\ufeff").rstrip("\x1a")  # DOS ends a file with Ctrl-Z
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
@@ -75,18 +74,3 @@ def quoted(text: str, limit: int = 40) -> str:
         return f"U+{ord(text):04X}"
     text = text.strip()
     return f"`{printable(text[:limit])}{'...' if len(text) > limit else ''}`"
-
-
-def _wide_encoding(data: bytes) -> str | None:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    # Without a mark, UTF-16 shows by the zero half of each space, newline and Latin letter.
-    even, odd = data[0:4096:2].count(0), data[1:4096:2].count(0)
-    if len(data) % 2 or even == odd:
-        return None
-    for encoding in ("utf-16-le", "utf-16-be") if odd > even else ("utf-16-be", "utf-16-le"):
-        sample = data[:4096].decode(encoding, errors="replace")
-        if "\0" not in sample and any(common in sample for common in "\n\r #="):
-            return encoding
-    return None

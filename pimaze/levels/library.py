@@ -58,7 +58,7 @@ def shipped_packs() -> dict[tuple[int, int], list[Path]]:
 
 
 def shipped_levels(size: tuple[int, int]) -> list[Level]:
-    return [load_file(path) for path in shipped_packs().get(size, [])]
+    return [_load_shipped(path) for path in shipped_packs().get(size, [])]
 
 
 def slug(name: str) -> str:
@@ -68,13 +68,17 @@ def slug(name: str) -> str:
     return "-".join(kept.split())[:MAX_SLUG].strip("-")
 
 
+def _load_shipped(path: Path) -> Level:
+    return parse_maze(path.read_text(encoding="utf-8"), str(path))
+
+
 def _find_shipped(name: str) -> Level | None:
     paths = [path for pack in shipped_packs().values() for path in pack]
     wanted = slug(name)
     for path in paths:  # by file name first, which reads one file only
         if wanted in (path.stem, re.sub(r"^\d+-", "", path.stem)):
-            return load_file(path)
-    return next((level for level in map(load_file, paths) if slug(level.name) == wanted), None)
+            return _load_shipped(path)
+    return next((level for level in map(_load_shipped, paths) if slug(level.name) == wanted), None)
 
 
 def _find_own(name: str, levels: Sequence[Level]) -> Level | None:

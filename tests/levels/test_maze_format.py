@@ -25,8 +25,7 @@ SAVED = {
     "crlf": TEXT.replace("\n", "\r\n").encode(),
     "cr": TEXT.replace("\n", "\r").encode(),
     "utf-16": TEXT.encode("utf-16"),
-    "utf-16-le-unmarked": TEXT.encode("utf-16-le"),
-    "utf-16-be-unmarked": TEXT.encode("utf-16-be"),
+    "utf-16-be": codecs.BOM_UTF16_BE + TEXT.encode("utf-16-be"),
     "utf-32": TEXT.encode("utf-32"),
     "trailing-spaces": TEXT.replace("\n", " \t \n").encode(),
     "blank-lines": ("\n" + TEXT.replace("\n", "\n\n")).encode(),
@@ -43,6 +42,12 @@ SAVED = {
 def test_a_file_as_people_save_it(tmp_path, way):
     (path := tmp_path / "a.MAZE").write_bytes(SAVED[way])
     assert load_file(path) == LEVEL
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf_16_with_no_mark_is_read_if_its_letters_are_western(tmp_path, encoding):
+    (path := tmp_path / "a.maze").write_bytes(TEXT.replace(LEVEL.name, "Zoë").encode(encoding))
+    assert load_file(path) == Level("Zoë", LEVEL.rows)
 
 
 def test_without_a_header_the_file_names_the_level():

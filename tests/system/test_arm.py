@@ -17,7 +17,10 @@ from tests.system.roots import copy_root, debian, tools
 
 pytestmark = pytest.mark.arm
 
-PACKAGES = "python3-dev,python3-numpy,python3-setuptools,python3-smbus2,gcc,libc6-dev"
+PACKAGES = (
+    "python3-dev,python3-numpy,python3-setuptools,python3-smbus2,python3-charset-normalizer,"
+    "gcc,libc6-dev"
+)
 ARCHITECTURES = {"armhf": ("arm", "arm-linux-gnueabihf"), "arm64": ("aarch64", "aarch64-linux-gnu")}
 BUILD = ["setup.py", "build_ext", "--inplace", "--build-temp=build/temp"]
 # A new user namespace has a binfmt_misc of its own (Linux 6.7 or later): the host's is untouched.

@@ -6,11 +6,11 @@ from pathlib import Path
 import numpy as np
 
 from pimaze.errors import InputError
-from pimaze.files.text import decode, quoted, read_bytes
+from pimaze.files.text import quoted, read_bytes
 from pimaze.levels.importing.block_text import read_block_text
 from pimaze.levels.importing.ends import End, find_ends
 from pimaze.levels.importing.image import is_image, read_image
-from pimaze.levels.importing.page import page_lines
+from pimaze.levels.importing.page import page_lines, page_text
 from pimaze.levels.importing.sketch import Sketch, Unreadable, beside, check_size, reachable
 from pimaze.levels.importing.thin_text import read_thin_text
 from pimaze.levels.level import Cell, Level, Tile
@@ -27,7 +27,7 @@ def import_file(
 ) -> Level:
     """The maze in a text file or an image. What was guessed is logged."""
     data = read_bytes(path)
-    text = None if is_image(data) else decode(data)
+    text = None if is_image(data) else page_text(data)
     if text is not None and (is_maze_file(path) or has_header(text)):
         if corridor or start or goal:
             log.info("%s: a %s level already, so the options are ignored", path, SUFFIX)

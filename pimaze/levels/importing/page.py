@@ -4,7 +4,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from pimaze.files.text import plain_spaces, without_tabs
+from pimaze.files.text import decode, plain_spaces, without_tabs
 from pimaze.levels.importing.sketch import Unreadable
 from pimaze.levels.level import MAX_SIDE
 
@@ -13,6 +13,8 @@ MAX_LINES = 2 * MAX_SIDE
 MAX_COLUMNS = 5 * MAX_SIDE
 
 _COLOURING = re.compile(r"\x1b\[[0-9;?]{0,40}[A-Za-z]|[\ufe0e\ufe0f]")  # a terminal's; an emoji's
+# Lines or blocks in DOS's code page, in an order that UTF-8 never has.
+_DOS_DRAWING = re.compile(rb"[\xc4\xcd\xdb]{2}[\xb3-\xdf]|[\xb0-\xb2]{4}")
 _NEXT_LIST = re.compile(r"(?<=[]}]), ?(?=[\[{])")
 
 
@@ -21,9 +23,14 @@ class Line(NamedTuple):
     text: str
 
 
+def page_text(data: bytes) -> str:
+    is_dos = b"\0" not in data and _DOS_DRAWING.search(data)
+    return decode(data.decode("cp437").encode("utf-8-sig") if is_dos else data)
+
+
 def page_lines(text: str) -> list[Line]:
-    if "\0" in text:
-        raise Unreadable("it is neither text nor a PNG, GIF or BMP image. Export it as one.")
+    if re.search("[\0-\x06]", text):
+        raise Unreadable("it is neither text nor a PNG, JPEG, GIF or BMP image. Export it as one.")
     if "\n" not in text.strip():  # as JSON is written
         text = _NEXT_LIST.sub("\n", text, count=MAX_LINES + 1)
     texts = text.split("\n", 4 * MAX_LINES)

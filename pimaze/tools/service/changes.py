@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pimaze.errors import InputError, PimazeError
 from pimaze.files.atomic import write_atomically
-from pimaze.files.text import decode, printable
+from pimaze.files.text import printable
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,9 @@ class Change:
         verb = "remove" if self.content is None else "create" if present is None else "change"
         lines = [f"{verb} {self.path}"]
         if self.boot_file and isinstance(present, bytes) and isinstance(self.content, bytes):
-            old, new = decode(present).splitlines(), decode(self.content).splitlines()
+            old, new = (
+                data.decode(errors="replace").splitlines() for data in (present, self.content)
+            )
             difference = list(difflib.unified_diff(old, new, n=0))[2:]  # less the files' names
             lines += [f"    {line[0]} {line[1:]}" for line in difference if line[0] != "@"]
         return lines
