@@ -1,5 +1,7 @@
 """What every level must hold to, wherever it comes from."""
 
+from collections.abc import Iterator
+
 from pimaze.levels.level import BALLS, MAX_BALLS, MAX_SIDE, PORTALS, Cell, Level, Tile
 
 TOO_WIDE = f"a level is at most {MAX_SIDE} tiles wide. Trim it."
@@ -15,29 +17,35 @@ class LevelFault(Exception):
 
 
 def validate(level: Level) -> None:
+    for fault in faults(level):
+        raise fault
+
+
+def faults(level: Level) -> Iterator[LevelFault]:
+    """Everything that is wrong with it, the gravest first."""
     if level.width > MAX_SIDE:
         row = next((n for n, row in enumerate(level.rows) if row[MAX_SIDE:].strip(Tile.FLOOR)), 0)
-        raise LevelFault(TOO_WIDE, (MAX_SIDE, row))
+        yield LevelFault(TOO_WIDE, (MAX_SIDE, row))
     if level.height > MAX_SIDE:
-        raise LevelFault(TOO_HIGH, (0, MAX_SIDE))
-    _check_balls(level)
+        yield LevelFault(TOO_HIGH, (0, MAX_SIDE))
+    yield from _ball_faults(level)
     for digit in PORTALS:
         if len(ends := level.cells(digit)) not in (0, 2):
             count = "one end" if len(ends) == 1 else f"{len(ends)} ends"
-            raise LevelFault(f"portal {digit} has {count}. Write its digit twice.", ends[:3][-1])
+            yield LevelFault(f"portal {digit} has {count}. Write its digit twice.", ends[:3][-1])
     if level.has(Tile.DOOR) and not level.has(Tile.KEY):
-        raise LevelFault("this door has no key. Add a K.", level.cells(Tile.DOOR)[0])
+        yield LevelFault("this door has no key. Add a K.", level.cells(Tile.DOOR)[0])
 
 
-def _check_balls(level: Level) -> None:
+def _ball_faults(level: Level) -> Iterator[LevelFault]:
     balls = level.cells(BALLS)
     if not balls:
-        raise LevelFault("the level has no ball. Put an S where it starts.", (0, 0))
+        yield LevelFault("the level has no ball. Put an S where it starts.", (0, 0))
     if len(balls) > MAX_BALLS:
-        raise LevelFault(f"a level has at most {MAX_BALLS} balls. Remove some.", balls[MAX_BALLS])
+        yield LevelFault(f"a level has at most {MAX_BALLS} balls. Remove some.", balls[MAX_BALLS])
     pockets = sum(row.count(Tile.POCKET) for row in level.rows)
     if 0 < pockets < len(balls):
-        raise LevelFault(
+        yield LevelFault(
             f"more balls ({len(balls)}) than pockets ({pockets}). Add a U or remove a ball.",
             balls[pockets],
         )

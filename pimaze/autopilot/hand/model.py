@@ -1,0 +1,161 @@
+"""The model: it sees late and noisily, guesses the present, and steers along the safest way.
+
+It knows the whole map, never learns, and never asks the solver about the future.
+"""
+
+import math
+import random
+from collections import deque
+from typing import NamedTuple
+
+from pimaze.autopilot.hand import Profile
+from pimaze.autopilot.hand.survey import Survey, Way, cell_at, node_at, survey, way_to
+from pimaze.game.feel import DRAG, STICKY_DRAG, TICK, ticks
+from pimaze.game.game import Game
+from pimaze.levels.level import Cell, Tile
+
+GLANCE = 0.05  # s between decisions
+BLUR = 0.25  # LEDs by which it misplaces a ball
+MOST_WATCHED = 4  # balls that it keeps from traps at once
+PATIENCE = 5.0  # s without headway, after which it tries a random tilt
+GENTLE = 0.65  # of the tilt that a pocket holds: its limit while a ball is seated
+
+_TASK_COST = 1e4  # of a key or a ball; more than any way costs
+
+
+class Sight(NamedTuple):
+    """The panel at one glance."""
+
+    positions: list[complex]
+    velocities: list[complex]
+    rolling: tuple[int, ...]
+    seated: dict[Cell, int]
+    keys: frozenset[Cell]
+
+
+class Wish(NamedTuple):
+    """What one ball needs."""
+
+    cost: float  # of its way to a target
+    pull: complex  # LEDs/s²
+    danger: float
+
+
+class HandModel:
+    def __init__(
+        self, game: Game, profile: Profile, rng: random.Random, neutral: float = 0.0
+    ) -> None:
+        """`neutral` is the angle, in degrees towards the face, that the player takes for level."""
+        self._game, self._profile, self._rng = game, profile, rng
+        self._neutral = complex(math.cos(math.radians(neutral)), math.sin(math.radians(neutral)))
+        level = game.level
+        self._ends = frozenset(level.cells(Tile.POCKET) or level.cells(Tile.GOAL))
+        self._most_watched = MOST_WATCHED if level.has(Tile.TRAP) else 1
+        lag = round(profile.delay / GLANCE)
+        self._sights: deque[Sight] = deque(maxlen=lag + 1)
+        self._meant = deque([0j] * lag, maxlen=lag)  # the tilts whose effect it has not yet seen
+        self._bias, self._shake, self._blur = self._noise(profile.tremor), 0j, 0j
+        self._believed_gain = game.feel.gain * (1 + rng.gauss(0, profile.error))
+        self._lead: int | None = None  # the ball that it is steering
+        self._least_left, self._stuck_seconds, self._jiggle = math.inf, 0.0, 0j
+        self._ticks, self._aim, self._tilt = 0, 0j, 0j
+        self._wrist_blend = 1 - math.exp(-TICK / profile.wrist)
+
+    def reading(self) -> tuple[float, float, float]:
+        """Call once before each tick. It returns what a perfect accelerometer reads, in g."""
+        if self._ticks % ticks(GLANCE) == 0:
+            self._aim = self._glance()
+        self._ticks += 1
+        self._tilt += (self._aim - self._tilt) * self._wrist_blend
+        upward = math.sqrt(max(1 - abs(self._tilt) ** 2, 0))
+        turned = complex(upward, self._tilt.imag) * self._neutral  # about the panel's X axis
+        return -self._tilt.real, turned.imag, turned.real
+
+    def _noise(self, size: float) -> complex:
+        return complex(self._rng.gauss(0, size), self._rng.gauss(0, size))
+
+    def _glance(self) -> complex:
+        """The tilt that the wrist heads for, in g."""
+        game, profile = self._game, self._profile
+        positions = [complex(*point) for point in game.positions.tolist()]
+        velocities = [complex(*velocity) for velocity in game.velocities.tolist()]
+        self._sights.append(Sight(positions, velocities, game.rolling, game.seated, game.keys))
+        self._blur = 0.8 * self._blur + self._noise(0.6 * BLUR)
+        self._shake = 0.6 * self._shake + self._noise(0.8 * profile.tremor)
+        tilt = self._decide(self._sights[0])
+        self._meant.append(tilt)
+        unmeant = (self._bias + self._shake) * math.pi / 180
+        return tilt * (1 + self._noise(profile.error / 2)) + unmeant
+
+    def _decide(self, sight: Sight) -> complex:
+        """Steers the ball that is nearest to a target, and any other that is in danger."""
+        level, feel = self._game.level, self._game.feel
+        loose = [ball for ball in sight.rolling if ball not in sight.seated.values()]
+        targets = sight.keys or self._ends.difference(sight.seated)
+        if not loose or not targets:
+            return 0j
+        floor = survey(level, bool(sight.keys))
+        way = way_to(level, bool(sight.keys), targets, frozenset(sight.seated), self._profile.speed)
+
+        def cost_of(ball: int) -> float:
+            waypoint = way.get(node_at(sight.positions[ball]))
+            return (waypoint.cost if waypoint else 999) - 3 * (ball == self._lead)
+
+        loose.sort(key=cost_of)
+        self._lead = loose[0]
+        wishes = [
+            self._wish(*self._guess(sight, ball, floor), way, floor)
+            for ball in loose[: self._most_watched]
+        ]
+        weights = [(rank == 0) + 2 * wish.danger for rank, wish in enumerate(wishes)]
+        pull = sum(weight * wish.pull for weight, wish in zip(weights, wishes, strict=True))
+        tilt = pull / sum(weights) / self._believed_gain
+        tilt += self._impatience(wishes[0].cost + _TASK_COST * (len(loose) + len(sight.keys)))
+        most = GENTLE * feel.pocket_hold if sight.seated else feel.most_pull
+        return tilt * min(1, most / (abs(tilt) or 1))
+
+    def _impatience(self, left: float) -> complex:
+        """A random tilt that fades, each time that it has been getting nowhere."""
+        self._stuck_seconds += GLANCE
+        if left < self._least_left - 0.5:
+            self._least_left, self._stuck_seconds = left, 0.0
+        if self._stuck_seconds > PATIENCE:
+            self._least_left, self._stuck_seconds, self._jiggle = math.inf, 0.0, self._noise(0.3)
+        jiggle, self._jiggle = self._jiggle, self._jiggle * 0.9
+        return jiggle
+
+    def _guess(self, sight: Sight, ball: int, floor: Survey) -> tuple[complex, complex]:
+        """Where a ball that was seen a moment ago is now: walls stop it, and nothing bounces."""
+        position, velocity = sight.positions[ball] + self._blur, sight.velocities[ball]
+        velocity += self._noise(0.3 + self._profile.error * abs(velocity))
+        dt, drag = GLANCE * self._profile.foresight, self._drag(position)
+        for tilt in self._meant:
+            velocity += (tilt * self._believed_gain - drag * velocity) * dt
+            if here := floor.get(node_at(position)):
+                for normal in here.wall_normals:
+                    velocity -= normal * min((velocity / normal).real, 0)
+            if node_at(position + velocity * dt) in floor:
+                position += velocity * dt
+        return position, velocity
+
+    def _drag(self, point: complex) -> float:
+        return STICKY_DRAG if self._game.level.at(*cell_at(point)) == Tile.STICKY else DRAG
+
+    def _wish(self, position: complex, velocity: complex, way: Way, floor: Survey) -> Wish:
+        profile = self._profile
+        around = (node_at(position + offset) for offset in (0, 0.4, -0.4, 0.4j, -0.4j))
+        node = next((node for node in around if node in way), None)
+        if node is None:
+            return Wish(math.inf, -velocity / profile.response, 0.0)
+        cost, aim, speed = way[node]
+        for _ in range(2):
+            if aim in way and abs(way[aim].onward - aim) < 1:  # not through a portal
+                aim = way[aim].onward
+        wanted = (aim - position) * speed / max(abs(aim - position), 0.8)
+        pull = (wanted - velocity) / profile.response
+        if wanted and floor[node].trap < 4:  # near a trap it brakes hard, but speeds up gently
+            pull -= wanted * max((pull / wanted).real - 1.2 * profile.speed / abs(wanted), 0)
+        pull += self._drag(position + 0.2 * velocity) * wanted
+        path = (floor.get(node_at(position + velocity * soon)) for soon in (0, 0.15, 0.3, 0.45))
+        clearance = min((ahead.trap for ahead in path if ahead), default=2)
+        return Wish(cost, pull, max(2 - clearance, 0) ** 2)

@@ -1,0 +1,124 @@
+"""What the model knows of a level: where a ball fits, and the safest way to each target.
+
+It plans on a grid of half LEDs. Points and vectors are complex numbers: right + down * 1j.
+"""
+
+import heapq
+import math
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import count, product
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from pimaze.game import shapes
+from pimaze.levels.level import Cell, Level, Tile
+
+TOUCHING, TOO_TIGHT = 0.75, 0.44  # LEDs from a ball's centre to a wall
+FAR = 100.0  # LEDs; the distance to a kind of tile that the level lacks
+ARRIVAL_SPEED = 3.0  # LEDs/s, at a key or a pocket
+
+_STEPS = [complex(x, y) / 2 for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y]
+
+
+class Surroundings(NamedTuple):
+    trap: float  # LEDs to the nearest
+    bumper: float
+    wall_normals: list[complex]  # of the walls that a ball there touches
+
+
+class Waypoint(NamedTuple):
+    cost: float  # from here to the nearest target
+    onward: complex
+    speed: float  # LEDs/s that are safe here
+
+
+Survey: TypeAlias = dict[complex, Surroundings]
+Way: TypeAlias = dict[complex, Waypoint]
+
+
+def cell_at(point: complex) -> Cell:
+    return math.floor(point.real), math.floor(point.imag)
+
+
+def node_at(point: complex) -> complex:
+    """The nearest point of the grid."""
+    return complex(round(2 * point.real) / 2, round(2 * point.imag) / 2)
+
+
+def centre(cell: Cell) -> complex:
+    return complex(*shapes.centre(cell))
+
+
+@lru_cache(4)
+def survey(level: Level, doors_shut: bool) -> Survey:
+    """Each node of the grid that has room for a ball."""
+    solid = Tile.WALL + (Tile.DOOR if doors_shut else "")
+    walls = _nearby_walls((*shapes.outline(level, solid), *shapes.diagonals(level)))
+    traps = _distances(level, level.cells(Tile.TRAP))
+    bumpers = _distances(level, level.cells(Tile.BUMPER))
+    found = {}
+    for y, x in product(range(1, 2 * level.height), range(1, 2 * level.width)):
+        node, trap, bumper = complex(x, y) / 2, traps[y][x], bumpers[y][x]
+        offsets = walls.get(node, [])
+        is_clear = all(abs(offset) > TOO_TIGHT for offset in offsets)
+        if is_clear and trap and bumper and level.at(*cell_at(node)) not in solid:
+            found[node] = Surroundings(trap, bumper, [offset / abs(offset) for offset in offsets])
+    return found
+
+
+def _nearby_walls(walls: Iterable[shapes.Segment]) -> dict[complex, list[complex]]:
+    """For each node that touches walls, its offsets from their nearest points."""
+    offsets: dict[complex, list[complex]] = {}
+    for x1, y1, x2, y2 in walls:
+        start, span = complex(x1, y1), complex(x2 - x1, y2 - y1)
+        columns = range(2 * min(x1, x2) - 1, 2 * max(x1, x2) + 2)
+        for x, y in product(columns, range(2 * min(y1, y2) - 1, 2 * max(y1, y2) + 2)):
+            node = complex(x, y) / 2
+            offset = node - start - span * min(max(((node - start) / span).real, 0), 1)
+            if abs(offset) < TOUCHING:
+                offsets.setdefault(node, []).append(offset)
+    return offsets
+
+
+def _distances(level: Level, cells: list[Cell]) -> list[list[float]]:
+    """From each node, by row and column, to the edge of the nearest of these tiles."""
+    xs, ys = np.arange(2 * level.width) / 2, np.arange(2 * level.height)[:, None] / 2
+    nearest = np.full((len(ys), len(xs)), FAR)
+    for x, y in map(shapes.centre, cells):
+        across, down = np.maximum(abs(xs - x) - 0.5, 0), np.maximum(abs(ys - y) - 0.5, 0)
+        nearest = np.minimum(nearest, np.hypot(across, down))
+    distances: list[list[float]] = nearest.tolist()
+    return distances
+
+
+@lru_cache(64)
+def way_to(
+    level: Level, doors_shut: bool, targets: frozenset[Cell], filled: frozenset[Cell], top: float
+) -> Way:
+    """Dijkstra's search back from the targets. It shuns traps, bumpers and `filled` pockets."""
+    floor = survey(level, doors_shut)
+    portals = {centre(one): centre(other) for one, other in level.portals().items()}
+    crowded = {centre(cell) + step * far for cell in filled for step in _STEPS for far in (0, 1, 2)}
+    arrival = top if level.at(*min(targets)) == Tile.GOAL else ARRIVAL_SPEED
+    order = count()
+    queue = [(0.0, next(order), end, end, arrival) for end in map(centre, targets)]
+    way: Way = {}
+    while queue:
+        cost, _, node, onward, speed = heapq.heappop(queue)
+        if node in way or node not in floor:
+            continue
+        trap, bumper, _ = floor[node]
+        speed = min(speed, top, top * (0.15 + 0.15 * trap))
+        way[node] = Waypoint(cost, onward, speed)
+        toll = 1 + 6 / (trap + 0.2) ** 2 + 3 * (bumper < 1.1) + 12 * (node in crowded)
+        entrance = portals.get(node, node)  # the way to a portal leads through its other end
+        for step in _STEPS:
+            rank, dearer = next(order), cost + toll * abs(step)
+            before_braking = math.sqrt(speed**2 + 2 * top * abs(step))
+            if entrance + step not in way:
+                heapq.heappush(queue, (dearer, rank, entrance + step, entrance, before_braking))
+            if entrance != node:
+                heapq.heappush(queue, (dearer, -rank, node + step, node, before_braking))
+    return way

@@ -1,0 +1,69 @@
+"""Attempts at a level by the hand model, or by a hand that only wobbles. They repeat exactly."""
+
+import math
+import random
+from statistics import median
+from typing import NamedTuple
+
+from pimaze.autopilot.hand import Profile
+from pimaze.autopilot.hand.model import HandModel
+from pimaze.errors import InputError
+from pimaze.game.feel import Difficulty, pull_at, ticks
+from pimaze.game.game import Game, Outcome
+from pimaze.levels.level import Level
+
+ATTEMPTS = 20
+LONGEST_SECONDS = 120.0  # after this an attempt counts as lost
+MOST_TILES = 128 * 128  # nobody crosses a larger level in that time
+
+WOBBLE_SECONDS = 60.0
+WOBBLE_PULL = pull_at(12)  # g; the standard deviation on each axis
+WOBBLE_MEMORY = 0.7  # s for which a wobble keeps its direction
+WOBBLE_STEP = 0.05  # s
+
+
+class Trial(NamedTuple):
+    win_rate: float
+    seconds: float | None  # the median time of its wins
+    seconds_played: float  # in the mean attempt, won or lost
+
+
+def attempt(level: Level, profile: Profile, difficulty: Difficulty, seed: int) -> Game:
+    """One try, to a win, a loss or the end of its patience."""
+    game = Game(level, difficulty)
+    hand = HandModel(game, profile, random.Random(seed))
+    while game.outcome is Outcome.PLAYING and game.seconds < LONGEST_SECONDS:
+        ax, ay, _ = hand.reading()
+        game.step(ax, ay)
+    return game
+
+
+def trial(
+    level: Level, profile: Profile, difficulty: Difficulty, attempts: int = ATTEMPTS
+) -> Trial:
+    if level.width * level.height > MOST_TILES:
+        raise InputError(
+            f"{level.name} is too large for the hand model, which plays at most {MOST_TILES} "
+            "tiles. Trim it, or check it without the model."
+        )
+    games = [attempt(level, profile, difficulty, seed) for seed in range(attempts)]
+    times = [game.seconds for game in games if game.outcome is Outcome.WON]
+    played = math.fsum(game.seconds for game in games) / attempts
+    return Trial(len(times) / attempts, round(median(times), 1) if times else None, played)
+
+
+def wobble_wins(level: Level, difficulty: Difficulty, seed: int) -> bool:
+    """Whether a minute of aimless tilting wins. A lost level starts again, as on the toy."""
+    game, rng = Game(level, difficulty), random.Random(seed)
+    start, right, down = game.snapshot(), 0.0, 0.0
+    kept = math.exp(-WOBBLE_STEP / WOBBLE_MEMORY)
+    spread = WOBBLE_PULL * math.sqrt(1 - kept * kept)
+    for _ in range(round(WOBBLE_SECONDS / WOBBLE_STEP)):
+        right, down = kept * right + rng.gauss(0, spread), kept * down + rng.gauss(0, spread)
+        for _ in range(ticks(WOBBLE_STEP)):
+            game.step(-right, down)
+        if game.outcome is Outcome.WON:
+            return True
+        if game.outcome is Outcome.LOST:
+            game.restore(start)
+    return False

@@ -1,0 +1,58 @@
+"""The model of a player."""
+
+import json
+import math
+import random
+
+import pytest
+
+from pimaze.autopilot.hand import PROFILES
+from pimaze.autopilot.hand.model import HandModel
+from pimaze.autopilot.hand.trial import trial, wobble_wins
+from pimaze.game.feel import Difficulty
+from pimaze.game.game import Game
+from pimaze.levels.library import load_level
+from tests.support import level, pimaze
+
+CHILD, ADULT = PROFILES["child"], PROFILES["adult"]
+
+
+def test_a_child_falls_more_often_than_an_adult_and_takes_longer():
+    child, adult = (
+        trial(load_level("Potholes"), profile, Difficulty.NORMAL, 8) for profile in (CHILD, ADULT)
+    )
+    assert child.win_rate < adult.win_rate - 0.3
+    child, adult = (
+        trial(load_level("Zigzag"), profile, Difficulty.NORMAL, 8) for profile in (CHILD, ADULT)
+    )
+    assert child.seconds > 1.1 * adult.seconds
+
+
+def test_a_neutral_angle_turns_the_whole_reading_towards_the_face():
+    game = Game(load_level("Zigzag"))
+    flat, tipped = (HandModel(game, ADULT, random.Random(1), neutral) for neutral in (0, 35))
+    for _ in range(100):
+        (x, y, z), (tipped_x, tipped_y, tipped_z) = flat.reading(), tipped.reading()
+        game.step(x, y)
+        assert tipped_x == x
+        assert math.degrees(math.atan2(tipped_y, tipped_z) - math.atan2(y, z)) == pytest.approx(35)
+
+
+def test_wobbling_wins_a_bare_room_but_not_a_level_of_traps():
+    assert wobble_wins(level("S...", "...G"), Difficulty.EASY, 0)
+    assert not wobble_wins(load_level("Stepping stones"), Difficulty.EASY, 0)
+
+
+def test_the_command_adds_the_verdict_to_its_json(tmp_path):
+    (path := tmp_path / "hook.maze").write_text("S..\n##.\nG..\n")
+    words = "level", "check", path, "--hand", "child", "--time-limit", 0.3, "--json"
+    hand = json.loads(pimaze(*words, "--difficulty", "easy").out)["hand"]
+    assert hand.keys() == {"win_rate", "seconds"}
+    assert hand["win_rate"] == 1
+    assert 1 < hand["seconds"] < 10
+
+
+def test_a_difficulty_without_a_hand_is_refused():
+    result = pimaze("level", "check", "Zigzag", "--difficulty", "easy")
+    assert result.status == 2
+    assert "Add --hand" in result.err
