@@ -10,6 +10,7 @@ from pathlib import Path
 
 from pimaze.errors import InputError, did_you_mean
 from pimaze.files.text import quoted, read_text
+from pimaze.files.watch import FolderWatch
 from pimaze.levels.level import Level
 from pimaze.levels.maze_format import SUFFIX, parse_maze
 
@@ -107,10 +108,13 @@ class OwnLevels:
         self.levels: tuple[Level, ...] = ()
         self.folder = folder
         self._seen: dict[Path, tuple[object, Level | None]] = {}
+        self._watch, self._has_links = FolderWatch(folder), False
         self.refresh()
 
     def refresh(self) -> None:
         """Reads only what changed, so a bad file is logged once."""
+        if not (self._watch.may_have_changed() or self._has_links):
+            return
         seen = {}
         for path, stamp in self._stamps():
             known = self._seen.get(path)
@@ -134,6 +138,7 @@ class OwnLevels:
             paths = sorted(self.folder.iterdir(), key=lambda path: path.name.casefold())
         except OSError:  # no folder until the first level is added
             return []
+        self._has_links = any(map(os.path.islink, paths))  # their targets change unannounced
         stamps: list[tuple[Path, object]] = []
         for path in paths:
             try:

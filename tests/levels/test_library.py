@@ -1,5 +1,6 @@
 import json
 import os
+import sys
 
 import pytest
 
@@ -66,6 +67,31 @@ def test_own_levels_follow_the_folder(tmp_path):
     (folder / "b.maze").unlink()
     own.refresh()
     assert [level.rows for level in own.levels] == [("S..G",)]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs inotify")
+def test_an_unchanged_folder_is_not_read_again(tmp_path, monkeypatch):
+    (tmp_path / "a.maze").write_text("SG")
+    own = OwnLevels(tmp_path)
+    with monkeypatch.context() as patch:
+        for call in "stat", "listdir", "scandir":
+            patch.delattr(os, call)
+        own.refresh()
+    (tmp_path / "a.maze").write_text("S.G")  # in place, which leaves the folder's own time alone
+    own.refresh()
+    assert own.levels[0].rows == ("S.G",)
+
+
+def test_own_levels_follow_a_replaced_folder_and_a_links_target(tmp_path):
+    (folder := tmp_path / "state/levels").mkdir(parents=True)
+    own = OwnLevels(folder)
+    folder.parent.rename(tmp_path / "older")
+    folder.mkdir(parents=True)
+    (folder / "a.maze").symlink_to(tmp_path / "elsewhere")
+    for row in "SG", "S.G":
+        (tmp_path / "elsewhere").write_text(row)
+        own.refresh()
+        assert own.levels[0].rows == (row,)
 
 
 def test_a_bad_file_is_logged_once_and_skipped(tmp_path, caplog):
