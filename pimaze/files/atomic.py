@@ -5,21 +5,27 @@ import errno
 import os
 import re
 import stat
+import sys
 from collections.abc import Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 from pimaze.files.paths import is_root
 
+if sys.platform != "win32":
+    import fcntl
+
 MAX_LINKS = 40  # as in the kernel
 # What vfat, which has no owners or modes, and some network file systems answer.
-UNSUPPORTED = (errno.EPERM, errno.EINVAL, errno.ENOTSUP, errno.ENOSYS)
+UNSUPPORTED = (errno.EPERM, errno.EINVAL, errno.ENOTSUP, errno.ENOSYS, errno.ENOLCK)
 
 
 def write_atomically(path: Path, data: bytes) -> None:
     """Put `data` in the file and on the disk, making its folders. Raises OSError.
 
     An existing file keeps its mode, and under root its owner. What root creates goes to the
-    owner of the folder that it is in, and root follows no link that another user made.
+    owner of the folder that it is in, and root follows no link that another user made. Several
+    processes may write one file at once: the last to finish wins.
     """
     with _located(path) as (folder, name):
         try:
@@ -29,15 +35,38 @@ def write_atomically(path: Path, data: bytes) -> None:
         if old and not stat.S_ISREG(old.st_mode):
             raise OSError(errno.EINVAL, "Not a regular file", str(path))
         _remove_leftovers(folder, name)
-        draft = name.with_name(f".{name.name}.{os.getpid()}.tmp")
+        with _draft(folder, name, 0o600 if old else 0o666) as (draft, file):
+            if old:
+                _hand_over(file.fileno(), old, old.st_mode & 0o777)
+            elif folder is not None:  # whatever root's umask, the service must be able to read it
+                _hand_over(file.fileno(), os.fstat(folder), 0o644)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+            if sys.platform == "win32":  # it renames no open file, and cannot sync a folder
+                file.close()
+                draft.replace(name)
+            else:
+                _rename_durably(folder, draft, name, file)
+
+
+def _rename_durably(folder: int | None, draft: Path, name: Path, file: BinaryIO) -> None:
+    """The order of these steps matters on vfat, which has no journal and holds the boot files.
+
+    There, syncing the folder only takes the draft's name away, and syncing the file points the
+    real name at the new data. Until then the old file is held open, or its data would be freed.
+    """
+    with contextlib.ExitStack() as held:
         try:
-            _write_draft(folder, draft, data, old)
-            os.replace(draft, name, src_dir_fd=folder, dst_dir_fd=folder)
-        except BaseException:
-            with contextlib.suppress(OSError):
-                os.unlink(draft, dir_fd=folder)
-            raise
+            old = os.open(name, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK, dir_fd=folder)
+            held.callback(os.close, old)
+        except (FileNotFoundError, PermissionError):
+            old = None
+        os.replace(draft, name, src_dir_fd=folder, dst_dir_fd=folder)
+        if old is None:  # or the new name would reach the disk as an empty file
+            os.fsync(file.fileno())
         _sync_folder(folder, name.parent)
+        os.fsync(file.fileno())
 
 
 @contextlib.contextmanager
@@ -101,18 +130,36 @@ def _enter(outer: int, name: str) -> int:
     return inner
 
 
-def _write_draft(folder: int | None, draft: Path, data: bytes, old: os.stat_result | None) -> None:
-    def create(name: str, flags: int) -> int:
-        return os.open(name, flags, 0o600 if old else 0o666, dir_fd=folder)
+@contextlib.contextmanager
+def _draft(folder: int | None, name: Path, mode: int) -> Iterator[tuple[Path, BinaryIO]]:
+    """A new file beside `name`. Its lock tells other writers that it is no leftover."""
 
-    with open(draft, "xb", opener=create) as file:
-        if old:
-            _hand_over(file.fileno(), old, old.st_mode & 0o777)
-        elif folder is not None:  # whatever root's umask, the service must be able to read it
-            _hand_over(file.fileno(), os.fstat(folder), 0o644)
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
+    def create(draft: str, flags: int) -> int:
+        return os.open(draft, flags, mode, dir_fd=folder)
+
+    while True:
+        draft = name.with_name(f".{name.name}.{int.from_bytes(os.urandom(6))}.tmp")
+        with open(draft, "xb", opener=create) as file:
+            try:
+                # Another writer may have taken it for a leftover just before it was locked.
+                if _lock(file.fileno()) and os.fstat(file.fileno()).st_nlink:
+                    yield draft, file
+                    return
+            except BaseException:
+                with contextlib.suppress(OSError):
+                    os.unlink(draft, dir_fd=folder)
+                raise
+
+
+def _lock(descriptor: int) -> bool:
+    """False if another writer holds the file. The kernel frees a lock however its holder ends."""
+    try:
+        if sys.platform != "win32":
+            with _where_supported():
+                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
 
 
 def _hand_over(descriptor: int, owner: os.stat_result, mode: int) -> None:
@@ -130,14 +177,17 @@ def _remove_leftovers(folder: int | None, name: Path) -> None:
     """Drafts of this file, from writers that were killed."""
     draft = re.compile(rf"\.{re.escape(name.name)}\.\d+\.tmp")
     entries = os.listdir(name.parent if folder is None else folder)  # noqa: PTH208
-    for entry in filter(draft.fullmatch, entries):
-        with contextlib.suppress(OSError):
-            os.unlink(name.with_name(entry), dir_fd=folder)
+    for leftover in map(name.with_name, filter(draft.fullmatch, entries)):
+        with contextlib.suppress(OSError), contextlib.ExitStack() as held:
+            if sys.platform != "win32":  # which removes no file that is open
+                flags = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK
+                held.callback(os.close, descriptor := os.open(leftover, flags, dir_fd=folder))
+                if not _lock(descriptor):
+                    continue
+            os.unlink(leftover, dir_fd=folder)
 
 
 def _sync_folder(folder: int | None, name: Path) -> None:
-    if os.name != "posix":  # Windows cannot open a folder
-        return
     descriptor = os.open(name, os.O_RDONLY, dir_fd=folder)
     try:
         with _where_supported():

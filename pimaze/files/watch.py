@@ -31,7 +31,7 @@ class FolderWatch:
         # The same folder keeps its number, so a new number means that it was made or replaced.
         before = self._watch
         self._watch = self._libc.inotify_add_watch(self._events, bytes(self._folder), _ANY_CHANGE)
-        changed = self._watch < 0 or self._watch != before
+        changed: bool = self._watch < 0 or self._watch != before
         if changed and before >= 0:
             self._libc.inotify_rm_watch(self._events, before)
         try:

@@ -1,6 +1,8 @@
 import errno
 import os
 import stat
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 
@@ -47,7 +49,7 @@ def test_it_makes_folders_and_keeps_the_mode(tmp_path, monkeypatch, either_user)
     assert list(path.parent.iterdir()) == [path]
 
 
-def test_the_data_is_synced_before_the_rename_and_the_folder_after(
+def test_the_data_is_synced_before_the_rename_and_again_after_the_folder(
     tmp_path, monkeypatch, either_user
 ):
     path, synced = tmp_path / "file", []
@@ -61,7 +63,21 @@ def test_the_data_is_synced_before_the_rename_and_the_folder_after(
 
     monkeypatch.setattr(os, "fsync", note)
     write_atomically(path, b"newer")
-    assert synced == [(5, "old"), ("folder", "newer")]
+    assert synced == [(5, "old"), ("folder", "newer"), (5, "newer")]
+
+
+def test_writers_of_one_file_leave_each_others_drafts_alone(tmp_path, either_user):
+    contents = [bytes([writer]) * 1000 for writer in range(4)]
+    with ThreadPoolExecutor(len(contents)) as writers:
+        list(writers.map(partial(write_atomically, tmp_path / "file"), contents * 25))
+    (only,) = tmp_path.iterdir()
+    assert only.read_bytes() in contents
+
+
+def test_the_draft_of_a_killed_writer_is_removed(tmp_path, either_user):
+    (tmp_path / f".file.{os.getpid()}.tmp").write_bytes(b"ha")
+    write_atomically(tmp_path / "file", b"new")
+    assert [file.name for file in tmp_path.iterdir()] == ["file"]
 
 
 def test_a_failure_leaves_the_old_file_and_no_draft(tmp_path, monkeypatch, either_user):
