@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from hardware.board import system_file
+from hardware.board import read_board, system_file
 from pimaze.errors import PimazeError
 from pimaze.runtime.notify import NO_SENSOR_STATUS
 from pimaze.tools.doctor.finding import Finding, Status
@@ -29,6 +29,9 @@ def solver(on_pi: bool) -> Finding:
 
 
 def voltage(root: Path) -> Finding:
+    if (board := read_board(root)) and board.model.startswith("Zero"):
+        detail = "a Zero cannot detect under-voltage: if it restarts or freezes, suspect the supply"
+        return Finding("voltage", Status.SKIP, detail)
     flags = _firmware_flags()
     if flags is None:
         flags = _kernel_alarm(root)

@@ -109,6 +109,13 @@ def test_voltage_from_the_firmware(tmp_path, tools, flags, status, phrase):
     assert_finds(system.voltage(tmp_path), status, phrase)
 
 
+@pytest.mark.parametrize("revision", ["900093", "9000c1", "902120"])
+def test_a_zero_is_not_said_to_have_a_good_supply(tmp_path, tools, revision):
+    tools("vcgencmd", "throttled=0x0")
+    root = staged(tmp_path, {"proc/cpuinfo": f"Revision\t: {revision}\n"})
+    assert_finds(system.voltage(root), "skip", "cannot detect under-voltage")
+
+
 def test_voltage_from_the_kernel(tmp_path, tools):
     tools("vcgencmd", "no access", status=1)
     assert_finds(system.voltage(tmp_path), "skip")
