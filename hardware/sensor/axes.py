@@ -24,6 +24,11 @@ class AxisWatch:
         self._has_changed: set[int] = set()
         self._suspect_windows = [0] * 6  # for each axis, since it last changed
 
+    @property
+    def unproven(self) -> list[int]:
+        """The accelerometer's axes that have yet to change: dead, or only very quiet."""
+        return [axis for axis in ACCELEROMETER if axis not in self._has_changed]
+
     def add(self, now: float, counts: Sequence[int]) -> None:
         window = self._window
         if not window:

@@ -54,6 +54,10 @@ class Driver:
         """
         return self._connection.axes.dead if self._connection else ()
 
+    @property
+    def unproven_axes(self) -> Sequence[int]:
+        return self._connection.axes.unproven if self._connection else ()
+
     def look_around(self) -> Identity | None:
         """A known chip of any family on this bus, found by reads alone."""
         with contextlib.suppress(OSError), contextlib.closing(self._open_bus()) as bus:

@@ -16,25 +16,29 @@ class SpikeFilter:
     """Holds the last good reading while a sudden leap is in doubt. All else passes untouched."""
 
     def __init__(self) -> None:
-        self._good = Reading(-math.inf, (0.0, 0.0, 0.0), (0.0, 0.0, 0.0))
+        self._good = self._before = Reading(-math.inf, (0.0, 0.0, 0.0), (0.0, 0.0, 0.0))
         self._usual_change = 0.0  # g
         self._doubted_since: float | None = None
 
     def apply(self, reading: Reading) -> Reading:
         good, now = self._good, reading.time
         change = math.dist(reading.accel, good.accel)
+        leap = max(LEAST_LEAP_G, LEAP_RATIO * self._usual_change)
         if now - good.time > MOST_GAP_SECONDS:
-            change = 0.0
-        elif change > max(LEAST_LEAP_G, LEAP_RATIO * self._usual_change) and not _turned(
-            good, reading
-        ):
+            change, good = 0.0, reading
+        elif change > leap and self._off_course(reading) > leap and not _turned(good, reading):
             if self._doubted_since is None:
                 self._doubted_since = now
             if now - self._doubted_since < DOUBT_SECONDS:
                 return good._replace(time=now)
         self._usual_change += (change - self._usual_change) * _USUAL_BLEND
-        self._good, self._doubted_since = reading, None
+        self._before, self._good, self._doubted_since = good, reading, None
         return reading
+
+    def _off_course(self, reading: Reading) -> float:
+        """How far it is, in g, from where the last two good readings were heading."""
+        last_two = zip(self._before.accel, self._good.accel, strict=True)
+        return math.dist(reading.accel, [2 * last - before for before, last in last_two])
 
 
 def _turned(before: Reading, after: Reading) -> bool:

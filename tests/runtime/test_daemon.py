@@ -15,6 +15,7 @@ import numpy as np
 import pytest
 
 from hardware.clock import RealClock
+from hardware.sensor.chips import DEFAULT_CHIP, FAMILIES
 from pimaze.storage.store import Store
 from tests.support import PIMAZE, pimaze, require, wait_for
 from tests.virtual_pi import build
@@ -25,12 +26,12 @@ BEND = "\n".join(["#" * 16, "#S" + "." * 13 + "#", *["#" * 13 + "..#"] * 13, "#G
 
 @pytest.fixture
 def start(boot_pi, tmp_path):
-    def started(model="zero2w", bufsiz=4096, display="", env=None, plugged=True):
+    def started(model="zero2w", bufsiz=4096, display="", env=None, plugged=True, chip="mpu6050"):
         library = "rpi_ws281x" if "ws281x" in display else "spidev"
         require(importlib.util.find_spec(library), library)
-        (tmp_path / "config.toml").write_text(f"[display]\n{display}\n")
+        (tmp_path / "config.toml").write_text(f'[display]\n{display}\n[sensor]\nchip = "{chip}"\n')
         (tmp_path / "bend.maze").write_text(BEND)
-        pi = boot_pi(model=model, bufsiz=bufsiz)
+        pi = boot_pi(model=model, bufsiz=bufsiz, sensor=chip)
         if not plugged:
             pi.chip.unplug()
         flags = ["--config", "config.toml", "--state-dir", "state", "--level", "bend.maze"]
@@ -88,6 +89,15 @@ def test_a_level_is_won_by_tilting_the_chip(start, tmp_path, board):
     assert max(frame.milliamps() for frame in pi.frames) <= 256 + 550
     assert not pi.violations
     assert "bend" in pimaze("scores", "--state-dir", tmp_path / "state", "--json").out.lower()
+
+
+@pytest.mark.parametrize("chip", sorted(set(FAMILIES) - {DEFAULT_CHIP}))
+def test_a_level_is_won_through_each_other_sensor(start, chip):
+    pi, daemon = start(display="max_fps = 40", chip=chip)
+    win(pi)
+    assert pi.stop(daemon) == 0
+    [line] = [line for line in daemon.stderr if line.startswith("sensor")]
+    assert chip.upper() in line and "is working" in line
 
 
 def test_a_date_that_leaps_about_changes_nothing(start, tmp_path, monkeypatch):

@@ -48,7 +48,8 @@ def check_chip(sensor: Driver, clock: Clock, offsets: Offsets | None = None) -> 
     except SensorFault as fault:
         return [found, _failed("rest", fault)]
     has_gyro = bool(sensor.family.counts_per_dps)
-    return [found, _damage(rest, sensor.dead_axes) or _rest(rest, offsets or Offsets(), has_gyro)]
+    trouble = _damage(rest, sensor.dead_axes) or _too_quiet(sensor.unproven_axes)
+    return [found, trouble or _rest(rest, offsets or Offsets(), has_gyro)]
 
 
 def _other_chip(sensor: Driver) -> SensorFault | None:
@@ -88,6 +89,13 @@ def _damage(rest: Rest, dead_axes: Sequence[int]) -> Finding | None:
         cure = "The toy can do without it, but may be slower to notice a hand."
         return Finding("rest", Status.WARN, damage_of(dead_axes).cause, cure)
     return None
+
+
+def _too_quiet(axes: Sequence[int]) -> Finding | None:
+    if not axes:
+        return None
+    detail = f"{damage_of(axes).cause} at rest, so the chip is either very quiet or damaged"
+    return Finding("rest", Status.WARN, detail, "`sudo pimaze calibrate` tells which, by tilting.")
 
 
 def _rest(rest: Rest, offsets: Offsets, has_gyro: bool) -> Finding:

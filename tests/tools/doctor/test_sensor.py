@@ -1,0 +1,59 @@
+"""The check of the chip, on each family's model."""
+
+import pytest
+
+from hardware.clock import SimulatedClock
+from hardware.sensor.chips import FAMILIES
+from hardware.sensor.driver import Driver
+from hardware.sensor.mock import MockBus
+from hardware.sensor.motion import gravity
+from pimaze.tools.doctor.sensor import check_chip
+from tests.virtual_pi.sensors import SENSORS
+
+
+def last_finding(kind, configured=None, constant=(), **errors):
+    chip = SENSORS[kind](clock := SimulatedClock(), **errors)
+    chip.constant.update(constant)
+    sensor = Driver(lambda: MockBus(chip, clock), clock, chip=configured or kind)
+    return check_chip(sensor, clock)[-1]
+
+
+@pytest.mark.parametrize("kind", FAMILIES)
+def test_a_sound_chip_passes(kind):
+    finding = last_finding(kind)
+    assert finding.status == "ok" and finding.detail.startswith("1.00 g")
+    assert ("degrees a second" in finding.detail) == (kind not in ("lis3dh", "adxl345"))
+
+
+@pytest.mark.parametrize("axis", range(3))
+@pytest.mark.parametrize("kind", FAMILIES)
+def test_a_constant_axis_is_named(kind, axis):
+    finding = last_finding(kind, constant={axis: gravity(0, 0)[axis]})
+    assert finding.status == "fail"
+    assert finding.detail == f"the accelerometer's {'XYZ'[axis]} axis never changes"
+
+
+def test_three_constant_axes_beside_a_live_gyroscope_are_named():
+    finding = last_finding("mpu6050", constant=enumerate(gravity(0, 0)))
+    assert finding.status == "fail" and "X, Y and Z axes never change" in finding.detail
+
+
+@pytest.mark.parametrize("kind", ["lis3dh", "adxl345"])
+def test_a_coarse_chip_too_quiet_to_judge_is_not_called_damaged_or_sound(kind):
+    finding = last_finding(kind, accel_noise=0.0002)
+    assert finding.status == "warn" and "calibrate" in finding.cure
+
+
+@pytest.mark.parametrize(
+    "errors",
+    [{"accel_scale": 0.5}, {"accel_offset": (0, 0, 0.5)}, {"accel_offset": (0, 0, -0.5)}],
+)
+def test_a_chip_far_from_1_g_is_to_be_calibrated_not_replaced(errors):
+    finding = last_finding("mpu6050", **errors)
+    assert finding.status == "warn" and "pimaze calibrate" in finding.cure
+
+
+@pytest.mark.parametrize("kind", sorted(set(FAMILIES) - {"mpu6050"}))
+def test_a_chip_that_the_config_does_not_describe_is_named(kind):
+    finding = last_finding(kind, configured="mpu6050")
+    assert finding.status == "fail" and f'sensor.chip = "{kind}"' in finding.cure

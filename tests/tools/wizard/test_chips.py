@@ -1,0 +1,90 @@
+"""`calibrate` with other chips, poor chips and damaged ones."""
+
+from dataclasses import replace
+
+import pytest
+
+from hardware.sensor.calibration import Calibration
+from hardware.sensor.chips import FAMILIES
+from hardware.sensor.driver import Driver
+from hardware.sensor.faults import SensorFault
+from hardware.sensor.mock import MockBus
+from hardware.sensor.motion import gravity
+from hardware.sensor.rest import measure_rest
+from pimaze.tools.doctor.sensor import check_chip
+from pimaze.tools.wizard.tilt import set_up_sensor
+from tests.storage.support import stored_offsets
+from tests.tools.wizard.builder import Bench
+from tests.virtual_pi.sensors import SENSORS
+
+
+def wired(folder, kind="mpu6050", slips=None, **errors):
+    bench = Bench(folder, slips=slips)
+    bench.chip = SENSORS[kind](bench.clock, **errors)
+
+    def open_sensor(config):
+        bus = MockBus(bench.chip, bench.clock)
+        return Driver(lambda: bus, bench.clock, config.address, chip=config.chip)
+
+    bench.session = replace(bench.session, open_sensor=open_sensor)
+    return bench
+
+
+def assert_it_reads_true_and_passes_doctor(bench):
+    config, offsets = bench.files.load().sensor, stored_offsets(bench.files.state)
+    sensor, calibration = bench.session.open_sensor(config), Calibration(config.mounting, offsets)
+    for pose in [(15, 0), (-5, 20), (100, 0), (180, 0), (0, 0)]:
+        bench.builder.tilt(*pose)
+        rest = measure_rest(sensor, bench.clock, 0.2)
+        reading = calibration.apply((0, rest.accel, rest.gyro))
+        assert reading.accel == pytest.approx(gravity(*pose), abs=0.02)
+    assert {finding.status for finding in check_chip(sensor, bench.clock, offsets)} == {"ok"}
+
+
+@pytest.mark.parametrize("kind", FAMILIES)
+def test_any_chip_is_found_and_saved(tmp_path, kind):
+    bench = wired(tmp_path, kind, mounting="-y+z", address=FAMILIES[kind].addresses[-1])
+    bench.files.config.write_text('[sensor]\nchip = "lsm6ds"\naddress = 0x6a\n')
+    set_up_sensor(bench.session)
+    sensor = bench.files.load().sensor
+    assert (sensor.chip, sensor.mounting, bench.builder.questions) == (kind, "-y+z", 3)
+    assert_it_reads_true_and_passes_doctor(bench)
+
+
+@pytest.mark.parametrize("mounting", ["+x+y", "+y+x", "-z+x"])
+@pytest.mark.parametrize(
+    ("offset", "scale"),
+    [
+        *[((g, 0, 0), 1) for g in (0.5, -0.5)],
+        *[((0, g, 0), 1) for g in (0.5, -0.5)],
+        *[((0.05, -0.04, g), 1) for g in (0.5, -0.5)],
+        ((0.3, -0.3, 0.3), 1),
+        ((0, 0, 0), 0.5),
+        ((0.03, -0.03, 0.1), 0.5),
+        ((0.05, 0.05, -0.2), 2),
+    ],
+)
+def test_a_large_offset_or_a_wrong_scale_is_corrected(tmp_path, mounting, offset, scale):
+    bench = wired(tmp_path, mounting=mounting, accel_offset=offset, accel_scale=scale)
+    set_up_sensor(bench.session)
+    assert "Once more" not in bench.said and bench.files.load().sensor.mounting == mounting
+    assert_it_reads_true_and_passes_doctor(bench)
+
+
+@pytest.mark.parametrize("noise", [0.0005, 0.004])
+@pytest.mark.parametrize("axis", range(3))
+@pytest.mark.parametrize("kind", ["mpu6050", "adxl345"])
+def test_a_constant_axis_is_named_and_nothing_saved(tmp_path, kind, axis, noise):
+    bench = wired(tmp_path, kind, accel_noise=noise)
+    bench.chip.constant[axis] = gravity(0, 0)[axis] + 0.02
+    with pytest.raises(SensorFault, match=f"accelerometer's {'XYZ'[axis]} axis never changes"):
+        set_up_sensor(bench.session)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_constant_gyroscope_axis_is_named_and_done_without(tmp_path):
+    bench = wired(tmp_path)
+    bench.chip.constant[4] = 3.0
+    set_up_sensor(bench.session)
+    assert "gyroscope's Y axis never changes" in bench.said
+    assert bench.files.load().sensor.mounting == "+x+y"
