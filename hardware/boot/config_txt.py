@@ -62,6 +62,17 @@ def settings(text: str, board: Board | None) -> dict[str, str]:
     return found
 
 
+def keys_in_doubt(text: str, board: Board | None) -> set[str]:
+    """Those that are set under a filter that only the firmware can judge, and any `include`."""
+    keys: set[str] = set()
+    for line, in_force in _lines(text, board):
+        if in_force is None:
+            keys.update(_assignments(line))
+        if in_force is not False and line.split()[:1] == ["include"]:
+            keys.add("include")
+    return keys
+
+
 def lacking(text: str, board: Board | None, wanted: Sequence[str]) -> list[str]:
     """Those of the wanted lines that are not sure to be in force."""
     found = settings(text, board).items()

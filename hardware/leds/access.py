@@ -1,5 +1,6 @@
 """What a driver needs of the running system, checked before it starts and said with the cure."""
 
+import errno
 import importlib
 import os
 from pathlib import Path
@@ -8,6 +9,7 @@ from types import ModuleType
 from hardware.board import ROOT, boot_cmdline, boot_config, system_file
 from hardware.errors import HardwareError, UnfixableError
 from hardware.leds.plan import PIO_DEVICE, SPI_DEVICE, ChainPlan
+from hardware.nodes import NodeNotReady, permission_cure
 
 NO_PI = "this is not a Raspberry Pi, so it has no LEDs to drive. Play here with `pimaze sim`."
 
@@ -28,13 +30,15 @@ def node_fault(plan: ChainPlan, node: str, error: OSError) -> HardwareError:
     if isinstance(error, FileNotFoundError) and plan.board is None:
         return HardwareError(f"{node} is missing: {NO_PI}")
     if isinstance(error, FileNotFoundError) and node in (SPI_DEVICE, PIO_DEVICE):
-        return HardwareError(
+        return NodeNotReady(
             f"{node} is missing. Run `sudo pimaze service install`, or add "
             f"`{plan.boot_needs.config[0]}` to {boot_config()}; then reboot."
         )
     if isinstance(error, PermissionError):
-        return HardwareError(f"no permission for {node}. {_grant(plan, node)}")
-    return HardwareError(f"{node}: {error.strerror}. Run `pimaze doctor`.")
+        kind = NodeNotReady if error.errno == errno.EACCES else HardwareError
+        return kind(f"no permission for {node}. {_grant(plan, node, error)}")
+    kind = NodeNotReady if isinstance(error, FileNotFoundError) else HardwareError
+    return kind(f"{node}: {error.strerror}. Run `pimaze doctor`.")
 
 
 def live_bufsiz(root: Path = ROOT) -> int | None:
@@ -81,12 +85,12 @@ def _nodes(plan: ChainPlan) -> list[tuple[str, int]]:
     return [("/dev/mem", os.O_RDWR)]  # the library makes a /dev/vcio of its own if need be
 
 
-def _grant(plan: ChainPlan, node: str) -> str:
+def _grant(plan: ChainPlan, node: str, error: OSError) -> str:
     if plan.needs_root:
         return (
             f"GPIO {plan.gpio} needs root: use sudo, or run `sudo pimaze service install` again. "
             "GPIO 10 needs none."
         )
     group = "spi" if node == SPI_DEVICE else "gpio"
-    rule = "`sudo pimaze service install` for its udev rule, and " if node == PIO_DEVICE else ""
-    return f"Run {rule}`sudo usermod -aG {group} $USER`, then log in again."
+    rule = "Its udev rule comes with `sudo pimaze service install`. " if node == PIO_DEVICE else ""
+    return f"{rule}{permission_cure(group, error)}."

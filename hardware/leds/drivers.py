@@ -18,11 +18,16 @@ def encoder_for(plan: ChainPlan) -> Encoder:
     return pio.PioEncoder(plan) if plan.driver == "pio" else Ws281xEncoder(plan)
 
 
-def open_chain(plan: ChainPlan, clock: Clock) -> Chain:
+def check_ready(plan: ChainPlan) -> None:
+    """Raises what would stop the chain from opening, and sends nothing."""
     if plan.driver == "ws281x" and plan.board:
         check_board(plan)
     check_access(plan)
     check_bufsiz(plan, live_bufsiz())
+
+
+def open_chain(plan: ChainPlan, clock: Clock) -> Chain:
+    """Sends a black frame. `check_ready` comes first, as it gives the clearer errors."""
     return Chain(plan.wire_bytes, encoder_for(plan), _open_port(plan, clock))
 
 
@@ -32,7 +37,7 @@ def longest_plan(plan: ChainPlan) -> ChainPlan:
     if plan.driver == "pio":
         return replace(plan, led_count=min(plan.led_count, pio.overlay_led_count(plan)))
     if not plan.uses_spi:
-        return plan
+        return replace(plan, led_count=int(min(plan.led_count, plan.most_by_dma)))
     room = min(live_bufsiz() or STOCK_BUFSIZ, plan.longest_transfer)
     padding = replace(plan, led_count=0).transfer_bytes
     each = replace(plan, led_count=1).transfer_bytes - padding

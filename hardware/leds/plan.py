@@ -1,6 +1,6 @@
 """Which driver a chain gets on a board's pin, and what that asks of the system."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from hardware.board import Board
 from hardware.errors import UnfixableError
@@ -16,6 +16,9 @@ SPI_DEVICE = "/dev/spidev0.0"
 PIO_DEVICE = "/dev/leds0"
 
 _LONGEST_TRANSFER = 65532  # bytes; up to the Pi 4 the kernel splits a longer one
+# rpi-ws281x sends a frame as one DMA transfer, whose length has 16 bits.
+_MOST_BY_PWM, _MOST_BY_PCM = 2728, 5459  # LEDs
+_I2C_GPIOS = {2: "SDA", 3: "SCL"}
 _BYTE_SECONDS = 10e-6  # at the LEDs' own 800 kHz
 _LATCH_SECONDS = 300e-6
 
@@ -37,6 +40,7 @@ class ChainPlan:
     led_count: int
     channels: int  # bytes for each LED: 3, or 4 for RGBW
     dma: int = SAFE_DMA
+    better_waveform: Waveform | None = None  # the one to be used once spidev's buffer holds it
 
     @property
     def wire_bytes(self) -> int:
@@ -66,12 +70,20 @@ class ChainPlan:
     @property
     def bufsiz(self) -> int:
         """A `spidev.bufsiz` that holds a frame, in whole pages."""
-        return -(-self.transfer_bytes // STOCK_BUFSIZ) * STOCK_BUFSIZ
+        best = replace(self, waveform=self.better_waveform or self.waveform)
+        return -(-best.transfer_bytes // STOCK_BUFSIZ) * STOCK_BUFSIZ
 
     @property
     def longest_transfer(self) -> float:
         """Bytes that the board's SPI sends without a pause, whatever the buffer."""
         return float("inf") if self.board and self.board.is_pi5 else _LONGEST_TRANSFER
+
+    @property
+    def most_by_dma(self) -> float:
+        """LEDs that one DMA transfer reaches. Past that its length wraps, and only a few light."""
+        if not self.needs_root:
+            return float("inf")
+        return _MOST_BY_PWM if self.uses_pwm else _MOST_BY_PCM
 
     @property
     def frame_seconds(self) -> float:
@@ -115,21 +127,37 @@ def plan_chain(
     driver: str = "auto",
     waveform: str = "auto",
     dma: int = SAFE_DMA,
+    bufsiz: float = float("inf"),
 ) -> ChainPlan:
-    """Settle each "auto". Raises UnfixableError for what the board cannot do."""
+    """Settle each "auto", given spidev's buffer. Raises UnfixableError for the impossible."""
     pi5 = board is not None and board.is_pi5
     if driver == "auto":
         driver = "spi" if gpio == SPI_GPIO else "pio" if pi5 else "ws281x"
-    if waveform == "auto":
-        waveform = "8-bit" if pi5 else "3-bit"
-    plan = ChainPlan(board, gpio, driver, WAVEFORMS[waveform], led_count, channels, dma)
+    name = waveform if waveform != "auto" else "8-bit" if pi5 else "4-bit"
+    plan = ChainPlan(board, gpio, driver, WAVEFORMS[name], led_count, channels, dma)
+    if waveform == "auto" and driver == "spi" and not pi5:
+        plan = _fitted(plan, bufsiz)
     if fault := _impossible(plan):
         raise UnfixableError(fault)
     return plan
 
 
+def _fitted(plan: ChainPlan, bufsiz: float) -> ChainPlan:
+    """The 3-bit waveform suits only older LEDs, but it is a quarter shorter."""
+    if plan.transfer_bytes > plan.longest_transfer:
+        return replace(plan, waveform=WAVEFORMS["3-bit"])
+    if plan.transfer_bytes > bufsiz:
+        return replace(plan, waveform=WAVEFORMS["3-bit"], better_waveform=plan.waveform)
+    return plan
+
+
 def _impossible(plan: ChainPlan) -> str | None:
     board = plan.board
+    if plan.gpio in _I2C_GPIOS:
+        return (
+            f"GPIO {plan.gpio} is {_I2C_GPIOS[plan.gpio]}, one of the sensor's two pins. Put the "
+            "LEDs' data wire on GPIO 10 (pin 19), and set display.gpio = 10."
+        )
     if plan.driver == "pio" and board and not board.is_pi5:
         return f'the pio driver needs a Pi 5, and this is a {board}. Set display.driver = "auto".'
     if plan.driver == "ws281x" and board and board.is_pi5:
@@ -142,6 +170,12 @@ def _impossible(plan: ChainPlan) -> str | None:
     if plan.transfer_bytes > plan.longest_transfer:
         return (
             f"a frame takes {plan.transfer_bytes} bytes, and this board's SPI sends at most "
-            f'{_LONGEST_TRANSFER} at once. Set display.spi_waveform = "3-bit", or use GPIO 18.'
+            f'{_LONGEST_TRANSFER} at once. Set display.spi_waveform = "3-bit", or use GPIO 21.'
+        )
+    if plan.led_count > plan.most_by_dma:
+        other = "GPIO 21 (pin 40)" if plan.led_count <= _MOST_BY_PCM else "GPIO 10 (pin 19)"
+        return (
+            f"GPIO {plan.gpio} can drive at most {plan.most_by_dma} LEDs, and the panel has "
+            f"{plan.led_count}. Move the data wire to {other}, and set display.gpio to match."
         )
     return None

@@ -23,7 +23,7 @@ class Waveform:
 
 
 WAVEFORMS = {
-    "3-bit": Waveform(2_400_000, "100", "110", 90),  # rpi-ws281x's
-    "4-bit": Waveform(3_000_000, "1000", "1100", 113),  # a shorter zero, for newer WS2812B
+    "3-bit": Waveform(2_400_000, "100", "110", 90),  # rpi-ws281x's; for older WS2812B only
+    "4-bit": Waveform(3_000_000, "1000", "1100", 113),  # suits old and new WS2812B, and SK6812
     "8-bit": Waveform(6_500_000, "11000000", "11111000", 250),  # Pi5Neo's, for the Pi 5
 }

@@ -7,6 +7,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 
 from hardware.clock import Clock
+from hardware.nodes import udev_patience
 from hardware.protocols import Reading
 from hardware.sensor import faults
 from hardware.sensor.axes import damage_of
@@ -43,6 +44,7 @@ class Driver:
         self._connection: Connection | None = None
         self._steps, self._step_at = self._start(), clock.now()
         self._failures, self._failing_since = 0, 0.0
+        self._udev_done_at = clock.now() + udev_patience()
         self._reported_axes: Sequence[int] = ()
         self._in_use, self._closed = threading.Lock(), False
 
@@ -134,10 +136,12 @@ class Driver:
         return self._spikes.apply(reading)
 
     def _fail(self, began: float, fault: SensorFault) -> None:
+        too_early_to_tell = self._bus is None and began < self._udev_done_at
         self._close_bus()
         self._connection, self.fault = None, fault.with_traceback(None)
         self._steps, self._step_at = self._start(), began + RETRY_SECONDS
-        self.log.report(self._clock.now(), logging.WARNING, str(fault))
+        if not too_early_to_tell:
+            self.log.report(self._clock.now(), logging.WARNING, str(fault))
 
     def _close_bus(self) -> None:
         if self._bus is not None:

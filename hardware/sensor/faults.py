@@ -5,6 +5,7 @@ import os
 from collections.abc import Sequence
 
 from hardware.errors import HardwareError
+from hardware.nodes import permission_cure
 
 CLOCK_ADDRESSES = (0x68, 0x69)  # the MPU6050's, of which a clock module takes the first
 MOVE_TO_0X69 = "tie the sensor's AD0 pin to 3.3 V, which moves it to 0x69"
@@ -23,10 +24,7 @@ def cannot_open(device: str, error: OSError) -> SensorFault:
             "Run `sudo raspi-config nonint do_i2c 0`, which adds dtparam=i2c_arm=on, and reboot",
         )
     if isinstance(error, PermissionError):
-        return SensorFault(
-            f"no permission to open {device}",
-            "Join the i2c group with `sudo usermod -aG i2c $USER`, and log in again",
-        )
+        return SensorFault(f"no permission to open {device}", permission_cure("i2c", error))
     return SensorFault(f"{device} cannot be opened: {_reason(error)}", "Check sensor.bus")
 
 

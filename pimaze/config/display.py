@@ -82,8 +82,11 @@ class DisplayConfig:
     spi_waveform: str = setting(
         str,
         "auto",
-        "auto is 3-bit, or 8-bit on a Pi 5; try 4-bit if newer LEDs show wrong colours",
+        "auto is 4-bit, or 3-bit where that does not fit; 8-bit on a Pi 5",
         choices=("auto", *WAVEFORMS),
+    )
+    allow_unpinned_clock: bool = setting(
+        bool, False, "Use GPIO 10 even if the core clock moves, which can turn the LEDs full white"
     )
     dma: int = setting(int, SAFE_DMA, "The DMA channel of the ws281x driver", limits=(0, 14))
 

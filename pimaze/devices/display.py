@@ -9,16 +9,17 @@ import numpy as np
 from hardware.board import ROOT, Board, read_board
 from hardware.clock import RealClock
 from hardware.leds import drivers
-from hardware.leds.chain import Bytes
+from hardware.leds.access import live_bufsiz
+from hardware.leds.chain import Bytes, Chain
 from hardware.leds.dimmer import Dimmer
 from hardware.leds.panel import Panel
-from hardware.leds.plan import ChainPlan, plan_chain
+from hardware.leds.plan import STOCK_BUFSIZ, ChainPlan, plan_chain
 from hardware.leds.power import light_budget
 from hardware.leds.probe import Probe
 from hardware.leds.wiring import Positions, Route, Wiring, tiled
 from hardware.protocols import Display, Frame
 from pimaze.config.display import SIDES, DisplayConfig
-from pimaze.devices.hazards import hazards
+from pimaze.devices.hazards import hazards, refuse_moving_clock
 from pimaze.errors import ConfigError
 
 _LARGEST_PANEL_BYTES = SIDES[1] ** 2 * 4
@@ -30,10 +31,11 @@ _log = logging.getLogger(__name__)
 def open_display(config: DisplayConfig) -> Display:
     """Raises HardwareError, UnfixableError or ConfigError, each with the cure."""
     plan = plan_for(config, read_board())
+    wiring = Wiring(positions_for(config), config.color_order)
+    chain = _open_chain(plan, config)
     for hazard in hazards(plan, ROOT):
         _log.warning("LEDs: %s", hazard)
-    wiring = Wiring(positions_for(config), config.color_order)
-    return Panel(drivers.open_chain(plan, RealClock()), wiring, plan.frame_seconds)
+    return Panel(chain, wiring, plan.frame_seconds)
 
 
 def dimmer_for(config: DisplayConfig, size: tuple[int, int] | None = None) -> Dimmer:
@@ -55,7 +57,7 @@ def open_probe(config: DisplayConfig) -> Probe:
     reached = drivers.longest_plan(wanted)
     budget = light_budget(plan.led_count, config.max_milliamps)
     level = max(round(255 * config.brightness), _PLAIN_TO_SEE)
-    return Probe(drivers.open_chain(reached, RealClock()), budget, level)
+    return Probe(_open_chain(reached, config), budget, level)
 
 
 def frame_encoder(config: DisplayConfig) -> Callable[[Frame], Bytes]:
@@ -74,6 +76,7 @@ def plan_for(config: DisplayConfig, board: Board | None) -> ChainPlan:
         config.driver,
         config.spi_waveform,
         config.dma,
+        live_bufsiz() or STOCK_BUFSIZ,
     )
 
 
@@ -92,6 +95,13 @@ def positions_for(config: DisplayConfig) -> Positions:
 
         unturned = read_ledmap(config.ledmap, config.unturned_size)
     return np.rot90(unturned, config.rotation // 90)
+
+
+def _open_chain(plan: ChainPlan, config: DisplayConfig) -> Chain:
+    drivers.check_ready(plan)
+    if not config.allow_unpinned_clock:
+        refuse_moving_clock(plan)
+    return drivers.open_chain(plan, RealClock())
 
 
 def _wired_positions(config: DisplayConfig) -> Positions:

@@ -1,41 +1,66 @@
 """Settings of the system under which frames are sent without error, and arrive garbled.
 
-Each function gives the cause and the cure, or None. The daemon logs them; doctor fails on them.
+Each check gives the cause and the cure, or None. The daemon logs them; doctor fails on them.
 """
 
 from pathlib import Path
+from typing import NamedTuple
 
-from hardware.board import boot_config, system_file
-from hardware.boot import config_txt
+from hardware.board import ROOT, boot_config, system_file
+from hardware.boot import config_txt, core_clock
+from hardware.errors import UnfixableError
 from hardware.leds.plan import AUDIO_MODULE, ChainPlan
 
+# While this file exists, a toy that was playing when it was upgraded plays on. A reboot removes
+# it, and brings in the pinned clock.
+CLOCK_WAIVER = Path("/run/pimaze-upgraded")
+
+_WHITE = "SPI's pulses stretch and the LEDs can turn full white, past any current cap"
 _I2S_MODULE = "snd_soc_bcm2835_i2s"
 _INSTALL = "Run `sudo pimaze service install`, or"
 _OVERLAY_GPIO = "4"  # the overlay's default
 
 
+class ClockHazard(NamedTuple):
+    message: str
+    certain: bool  # otherwise the clock may be pinned, but there is no way to know
+
+
 def hazards(plan: ChainPlan, root: Path) -> list[str]:
-    return [found for check in (core_clock, audio, pio_overlay) if (found := check(plan, root))]
+    clock = moving_clock(plan, root)
+    found = clock.message if clock else None, audio(plan, root), pio_overlay(plan, root)
+    return list(filter(None, found))
 
 
-def core_clock(plan: ChainPlan, root: Path) -> str | None:
+def refuse_moving_clock(plan: ChainPlan) -> None:
+    """This hazard alone can overload the supply, so nothing is sent while it is certain."""
+    hazard = moving_clock(plan, ROOT)
+    if hazard and hazard.certain and not CLOCK_WAIVER.exists():
+        raise UnfixableError(
+            f"the LEDs are not used, because {hazard.message} To play at your own risk, set "
+            "display.allow_unpinned_clock = true."
+        )
+
+
+def moving_clock(plan: ChainPlan, root: Path) -> ClockHazard | None:
     if not (plan.board and plan.core_clock_lines):
         return None
-    settings = boot_settings(plan, root)
-    if settings is None or settings.get("force_turbo") == "1":
+    now = core_clock.in_force(plan.board, root)
+    if now and now.pinned:
         return None
-    wanted = plan.core_clock_lines
-    busy, idle = ("500", "200") if plan.board.is_pi4 else ("400", "250")  # MHz, if not set
-    busy, idle = settings.get("core_freq", busy), settings.get("core_freq_min", idle)
-    if plan.board.is_pi4 and settings.get("hdmi_enable_4kp60") == "1":
-        busy, wanted = "550", tuple(line.replace("500", "550") for line in wanted)
-    if busy == idle:
-        return None
-    return (
-        f"the core clock moves between {idle} and {busy} MHz and SPI with it, which can turn the "
-        f"LEDs full white, past any current cap. {_INSTALL} add `{'` and `'.join(wanted)}` under "
-        f"[all] in {boot_config(root)}; then reboot."
-    )
+    later, file = core_clock.after_reboot(plan.board, root), boot_config(root)
+    lines = "` and `".join(core_clock.pinning(plan.core_clock_lines, boot_settings(plan, root)))
+    cure = f"{_INSTALL} add `{lines}` under [all] in {file}; then reboot."
+    if later and later.pinned:
+        cure = f"{file} pins it from the next boot on: after any edit, run `sudo reboot`."
+    # Without the firmware's word, a pin in the file may be newer than this boot. A file that
+    # surely has none is believed, as a wrong guess the other way can draw 16 A on 16x16 LEDs.
+    clock = now or (later if later and not later.pinned else None)
+    if clock is None:
+        doubt = "`vcgencmd` does not say whether the core clock is pinned. If it moves"
+        return ClockHazard(f"{doubt}, {_WHITE}. {cure}", certain=False)
+    moves = f"the core clock moves between {clock.idle_mhz} and {clock.busy_mhz} MHz"
+    return ClockHazard(f"{moves}, so {_WHITE}. {cure}", certain=True)
 
 
 def audio(plan: ChainPlan, root: Path) -> str | None:

@@ -7,6 +7,7 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from hardware.clock import RealClock
+from hardware.nodes import NodeNotReady, udev_patience
 from hardware.protocols import Display, Sensor
 from pimaze.app.app import App
 from pimaze.app.caption import Awaits, Caption
@@ -80,11 +81,22 @@ def _devices(
     with ExitStack() as stack:
         if sensor is None or display is None:
             stack.enter_context(device_lock("run"))
-        panel = BackgroundDisplay(display or open_display(config.display), clock)
+        panel = BackgroundDisplay(display or _display_when_ready(config, clock), clock)
         stack.callback(panel.close)
         chip = BackgroundSensor(sensor or open_sensor(config.sensor, clock), clock)
         stack.callback(chip.close)
         yield chip, panel
+
+
+def _display_when_ready(config: Config, clock: RealClock) -> Display:
+    give_up_at = clock.now() + udev_patience()
+    while True:
+        try:
+            return open_display(config.display)
+        except NodeNotReady:
+            if clock.now() >= give_up_at:
+                raise
+            clock.sleep(HOUSEKEEPING_SECONDS)
 
 
 def _loop(

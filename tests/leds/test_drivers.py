@@ -45,13 +45,24 @@ def test_spi_sends_each_frame_exactly_and_within_the_leds_timing(boot_pi, model,
     assert not pi.violations
 
 
-@pytest.mark.parametrize(("waveform", "accepted"), [("3-bit", False), ("4-bit", True)])
-def test_newer_leds_need_the_4_bit_waveform(boot_pi, waveform, accepted):
-    pi = boot_pi()
-    pi.chain.T0H = (220, 380)
+@pytest.mark.parametrize(
+    ("model", "waveform", "accepted"),
+    [("zero2w", "3-bit", False), ("zero2w", "auto", True), ("pi4", "auto", True)],
+)
+def test_the_default_waveform_suits_old_and_new_ws2812b_and_sk6812(
+    boot_pi, model, waveform, accepted
+):
+    pi = boot_pi(model)
+    pi.chain.T0H, pi.chain.T1H = (250, 380), (650, 750)  # what all three data sheets allow
     run_cleanly(pi, "pictures", spi_waveform=waveform, width=32, height=8, lines="columns")
     assert_black_pictures_black(pi.frames, (32, 8), columns=True)
     assert (not pi.violations) == accepted
+
+
+def test_a_panel_that_fits_the_buffer_only_in_3_bits_plays(boot_pi):
+    pi = boot_pi()
+    run_cleanly(pi, "pictures", width=20, height=20)
+    assert_black_pictures_black(pi.frames, (20, 20))
 
 
 def test_the_largest_frame_goes_in_one_piece_and_under_the_cap(boot_pi):
@@ -78,6 +89,14 @@ def test_pwm_and_pcm_pins(boot_pi, mailbox, gpio):
         run_cleanly(pi, "pictures", gpio=gpio)
     assert_black_pictures_black(pi.frames)
     assert (core.torn_frames, core.memory_taken, pi.violations) == (0, False, {})
+
+
+@pytest.mark.parametrize(("gpio", "leds"), [(18, 2728), (21, 5459)])
+def test_the_probe_stays_within_one_dma_transfer(boot_pi, mailbox, gpio, leds):
+    pi = boot_pi("zero2w")
+    with videocore.VideoCore(pi, mailbox, gpio):
+        assert int(run_cleanly(pi, "probe", gpio=gpio)) == 3 * leds
+    assert np.flatnonzero(bytearray(pi.frames[1].data)).tolist() == [1, 3 * leds - 1]
 
 
 def test_the_daemon_on_pwm_stops_dark_and_gives_its_video_memory_back(boot_pi, mailbox, tmp_path):
@@ -130,10 +149,11 @@ def test_pio_undoes_the_kernels_gamma_and_colour_order(boot_pi, order, overlay_l
 @pytest.mark.parametrize(
     ("keys", "bufsiz", "leds"),
     [
-        ({}, 4096, 435),
+        ({}, 4096, 322),
+        ({"width": 19, "height": 19}, 4096, 435),
         ({"driver": "ws281x"}, 4096, 339),
         ({"gpio": 18}, 4096, 100),
-        ({}, 65536, 5462),
+        ({}, 131072, 5442),
     ],
 )
 def test_the_probe_reaches_as_far_as_the_system_can_under_the_cap(boot_pi, keys, bufsiz, leds):

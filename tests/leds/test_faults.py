@@ -1,11 +1,15 @@
 """A panel that cannot be driven ends in one line with the cure, and the right exit status."""
 
+import os
+import time
+from pathlib import Path
+
 import pytest
 
 from hardware.board import read_board
 from pimaze.devices.lock import device_lock
-from tests.leds.support import on_pi, program
-from tests.support import pimaze, wait_for
+from tests.leds.support import config_on, on_pi, program
+from tests.support import PIMAZE, pimaze, wait_for
 from tests.virtual_pi.board import MODELS
 from tests.virtual_pi.pio import PioDevice
 
@@ -36,7 +40,7 @@ def test_no_permission(boot_pi, node, keys, cure):
     assert_ends(on_pi(pi, *BLANK, **keys), 1, f"no permission for {node}", cure)
 
 
-@pytest.mark.parametrize(("driver", "needed"), [("spi", 12288), ("ws281x", 16384)])
+@pytest.mark.parametrize(("driver", "needed"), [("spi", 16384), ("ws281x", 16384)])
 def test_a_frame_over_the_live_bufsiz_is_refused_whole(boot_pi, driver, needed):
     pi = boot_pi()
     pi.write("/boot/firmware/cmdline.txt", "rootwait,spidev.bufsiz=65536\n")
@@ -57,17 +61,42 @@ def test_a_board_that_rpi_ws281x_does_not_know_works_by_spi(boot_pi):
     assert on_pi(pi, *BLANK).returncode == 0
 
 
+def test_more_leds_than_one_dma_transfer_reaches(boot_pi):
+    assert_ends(on_pi(boot_pi(), *BLANK, gpio=18, width=64, height=64), 78, "2728", "GPIO 21")
+
+
+def test_the_service_is_not_told_to_join_a_group(boot_pi, monkeypatch):
+    monkeypatch.setenv("SERVICE_RESULT", "signal")
+    pi = boot_pi()
+    pi.forbid("/dev/spidev0.0")
+    done = on_pi(pi, *BLANK)
+    assert_ends(done, 1, "udev rule")
+    assert "usermod" not in done.stderr
+
+
+def test_the_service_waits_in_silence_for_udev_to_hand_its_devices_over(boot_pi, tmp_path):
+    pi, nodes = boot_pi(), ("/dev/spidev0.0", "/dev/i2c-1")
+    for node in nodes:
+        pi.forbid(node)
+    with (log := tmp_path / "log").open("w") as file:
+        words = [*PIMAZE, "run", "--config", config_on(pi), "--state-dir", tmp_path]
+        daemon = pi.spawn(
+            words, os.environ | {"NOTIFY_SOCKET": str(tmp_path / "none")}, stderr=file
+        )
+    wait_for(lambda: f"@{os.environ['PIMAZE_LOCK']}\n" in Path("/proc/net/unix").read_text())
+    for node, sign in zip(nodes, ("Playing", "is working"), strict=True):
+        time.sleep(0.3)
+        pi.path(node).chmod(0o666)
+        wait_for(lambda sign=sign: sign in log.read_text() or daemon.poll())
+    assert pi.stop(daemon) == 0
+    assert "permission" not in log.read_text()
+
+
 def test_a_pio_overlay_that_is_missing_or_too_short(boot_pi):
     pi, line = boot_pi("pi5"), "dtoverlay=ws2812-pio,gpio=18,num_leds=256"
     assert_ends(on_pi(pi, *BLANK, gpio=18), 1, "/dev/leds0 is missing", line)
     pi.attach("/dev/leds0", PioDevice(64))
     assert_ends(on_pi(pi, *BLANK, gpio=18), 78, "has 64 LEDs", line)
-
-
-def test_a_moving_core_clock_is_logged(boot_pi):
-    pi = boot_pi("pi4")
-    pi.write("/boot/firmware/config.txt", "dtparam=spi=on\n")
-    assert_ends(on_pi(pi, *BLANK), 0, "core_freq_min=500")
 
 
 @pytest.mark.skipif(read_board() is not None, reason="this is a Pi")

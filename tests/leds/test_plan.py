@@ -47,7 +47,7 @@ def test_the_stub_in_boot_is_passed_over(tmp_path):
 
 @pytest.mark.parametrize(
     ("board", "gpio", "driver", "bits"),
-    [(ZERO_2, 10, "spi", 3), (PI4, 18, "ws281x", 3), (PI5, 10, "spi", 8), (PI5, 4, "pio", 8)],
+    [(ZERO_2, 10, "spi", 4), (PI4, 18, "ws281x", 4), (PI5, 10, "spi", 8), (PI5, 4, "pio", 8)],
 )
 def test_auto(board, gpio, driver, bits):
     plan = plan_chain(board, gpio, 256)
@@ -62,7 +62,7 @@ def test_auto(board, gpio, driver, bits):
         (
             plan_chain(PI4, 10, 1024),
             BootNeeds(
-                ("dtparam=spi=on", "core_freq=500", "core_freq_min=500"), {"spidev.bufsiz": 12288}
+                ("dtparam=spi=on", "core_freq=500", "core_freq_min=500"), {"spidev.bufsiz": 16384}
             ),
         ),
         (plan_chain(PI5, 10, 256), BootNeeds(("dtparam=spi=on",), {"spidev.bufsiz": 8192})),
@@ -72,6 +72,15 @@ def test_auto(board, gpio, driver, bits):
 )
 def test_boot_needs(plan, needs):
     assert plan.boot_needs == needs
+
+
+@pytest.mark.parametrize(
+    ("leds", "channels", "bufsiz", "bits", "asked_for"),
+    [(322, 3, 4096, 4, 4096), (323, 3, 4096, 3, 8192), (4096, 4, 1 << 17, 3, 53248)],
+)
+def test_auto_is_3_bit_only_where_4_bit_does_not_fit(leds, channels, bufsiz, bits, asked_for):
+    plan = plan_chain(PI4, 10, leds, channels, bufsiz=bufsiz)
+    assert (plan.waveform.bits, plan.bufsiz) == (bits, asked_for)
 
 
 def test_the_pio_overlay_line():
@@ -86,7 +95,7 @@ def test_each_waveform_is_low_for_300_microseconds_at_both_ends(waveform):
 
 @pytest.mark.parametrize(
     ("gpio", "driver", "leds", "fps"),
-    [(10, "spi", 256, 120), (10, "ws281x", 256, 54), (18, "ws281x", 1024, 24)],
+    [(10, "spi", 256, 113), (10, "ws281x", 256, 54), (18, "ws281x", 1024, 24)],
 )
 def test_frame_rates(gpio, driver, leds, fps):
     assert int(1 / plan_chain(PI4, gpio, leds, driver=driver).frame_seconds) == fps
@@ -97,6 +106,9 @@ def test_frame_rates(gpio, driver, leds, fps):
     [
         ((PI5, 18, 64, 3, "ws281x"), r"does not support the Raspberry Pi 5 \(revision d04171\)"),
         ((PI4, 18, 64, 3, "pio"), "needs a Pi 5"),
+        ((PI5, 2, 64), "the sensor's two pins"),
+        ((PI4, 13, 2729), "at most 2728 LEDs.*GPIO 21"),
+        ((PI4, 21, 5460), "at most 5459 LEDs.*GPIO 10"),
         ((PI4, 4, 64), "not the header pin's"),
         ((PI4, 10, 4096, 4, "spi", "4-bit"), "at most 65532"),
     ],

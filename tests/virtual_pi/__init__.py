@@ -10,7 +10,7 @@ It needs 64-bit Linux with glibc and `cc`, but not root. It has never been compa
 Pi, and differs from one in these ways:
 
 - The CPU is the host's. Only the time on the wires is a Pi's.
-- SPI runs at exactly the set clock, with no gaps between bytes. Nothing is electrical.
+- SPI has no gaps between bytes, and an unpinned core clock always idles. Nothing is electrical.
 - An I2C transfer fails whole, never with corrupt data. `i2c_rdwr` is not supported.
 - /dev/mem and /dev/vcio are refused, even to root. For PWM and PCM, `videocore` models them.
 - It is no sandbox: static programs, raw system calls and `sudo` go round it.

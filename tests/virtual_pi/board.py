@@ -20,6 +20,21 @@ MODELS = {
 }
 
 
+def core_mhz(model, pinned):
+    """The idle and the busy rate of the clock that SPI divides."""
+    if model.soc == "bcm2712":
+        return 200, 200
+    if model.soc == "bcm2711":
+        return 500 if pinned else 200, 500
+    return 250, 250 if pinned else 400
+
+
+def vcgencmd(idle_mhz, busy_mhz):
+    """The firmware's tool, as a script that knows one question."""
+    answer = f"core_freq={busy_mhz} core_freq_min={idle_mhz}"
+    return f'#!/bin/sh\n[ "$*" = "get_config int" ] && printf "%s\\n" {answer}\n'
+
+
 def board_files(model, bufsiz):
     cores = "".join(f"processor\t: {core}\n\n" for core in range(model.cores))
     files = {

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from hardware.clock import RealClock
 from tests.virtual_pi import build, server
-from tests.virtual_pi.board import MODELS, board_files
+from tests.virtual_pi.board import MODELS, board_files, core_mhz, vcgencmd
 from tests.virtual_pi.chain import Chain
 from tests.virtual_pi.i2c import I2C
 from tests.virtual_pi.sensors import SENSORS
@@ -35,6 +35,7 @@ class VirtualPi:
         *,
         i2c=True,
         spi=True,
+        clock_pinned=True,
         i2c_hz=100_000,
         root=None,
         sensor="mpu6050",
@@ -43,7 +44,10 @@ class VirtualPi:
         self.model = MODELS.get(model, model)
         self.root = root  # a folder to create, and to remove afterwards
         self.chip, self.chain = SENSORS[sensor](RealClock(), **chip), Chain()
-        self.i2c, self.spi = I2C(self.chip, i2c_hz), SPI(self.chain, bufsiz)
+        self.i2c, self.spi = (
+            I2C(self.chip, i2c_hz),
+            SPI(self.chain, bufsiz, core_mhz(self.model, clock_pinned)),
+        )
         self.frames, self.violations = self.chain.frames, self.chain.violations
         self._has_i2c, self._has_spi = i2c, spi
         self._children, self._threads, self._errors = [], [], []
@@ -59,6 +63,7 @@ class VirtualPi:
         self.env = {"VIRTUAL_PI": str(self.root), "LD_PRELOAD": preload.strip()}
         for path, content in board_files(self.model, self.spi.bufsiz).items():
             self.write(path, content)
+        self.write("/bin/vcgencmd", vcgencmd(self.spi.idle_mhz, self.spi.busy_mhz)).chmod(0o755)
         if self._has_i2c:
             self.attach("/dev/i2c-1", self.i2c)
         if self._has_spi:
@@ -133,7 +138,8 @@ class VirtualPi:
         return self.i2c.sample_times[index - 1] if index else None
 
     def _environment(self, env):
-        return {**(os.environ if env is None else env), **self.env}
+        env = os.environ if env is None else env
+        return {**env, **self.env, "PATH": f"{env.get('PATH', os.defpath)}:{self.path('/bin')}"}
 
     def _start(self, function, *arguments):
         def guarded():

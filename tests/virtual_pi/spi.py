@@ -1,6 +1,7 @@
 """The kernel's spidev, with a chain of LEDs listening on MOSI."""
 
 import errno
+import math
 import struct
 import time
 from typing import NamedTuple
@@ -27,8 +28,9 @@ class Transfer(NamedTuple):
 
 
 class SPI(Device):
-    def __init__(self, chain, bufsiz):
+    def __init__(self, chain, bufsiz, core_mhz):
         self.chain, self.bufsiz = chain, bufsiz
+        self.idle_mhz, self.busy_mhz = core_mhz
         self._undecoded = []
 
     def handle(self, settings, request):
@@ -55,10 +57,14 @@ class SPI(Device):
         if time.monotonic() > self.busy_until + QUIET_SECONDS:
             self.chain.latch()
 
+    def _real_hz(self, hz):
+        """The kernel picks an even divider for the busy core clock, which then idles."""
+        return self.idle_mhz * 1e6 / (2 * math.ceil(self.busy_mhz * 1e6 / hz / 2))
+
     def _send(self, transfers, data, default_hz, gap_ns):
         for sends, _, size, hz, delay_us, _ in transfers:
             wave, data = (data[:size], data[size:]) if sends else (bytes(size), data)
-            hz = hz or default_hz
+            hz = self._real_hz(hz or default_hz)
             self._undecoded.append((wave, hz, self.busy_until, gap_ns))
             self.busy_until += size * 8 / hz + delay_us / 1e6
             gap_ns = delay_us * 1000

@@ -13,6 +13,7 @@ DMA_10, PCM, GPIO = PERIPHERALS + 0x7A00, PERIPHERALS + 0x20_3000, PERIPHERALS +
 PCM_CLOCK, PWM_CLOCK = PERIPHERALS + 0x10_1098, PERIPHERALS + 0x10_10A0
 ACTIVE, ERROR, ENABLED, BUSY, FIFO_EMPTY = 1, 1 << 8, 1 << 4, 1 << 7, 1 << 21
 BUS_TO_MEMORY = 0x3FFF_FFFF
+LENGTH_BITS = 0xFFFF  # channel 10 is a "lite" one
 CRYSTAL_HZ = 19_200_000
 # Each pin: the function that selects its output, its clock, and its words in the DMA buffer.
 PINS = {
@@ -73,7 +74,7 @@ class VideoCore:
         words = self._words
         block = (int(words[DMA_10 // 4 + 1]) & BUS_TO_MEMORY) // 4
         source = (int(words[block + 1]) & BUS_TO_MEMORY) // 4
-        buffer = words[source : source + int(words[block + 3]) // 4]
+        buffer = words[source : source + (int(words[block + 3]) & LENGTH_BITS) // 4]
         function, clock, share = PINS[self._gpio]
         hz = CRYSTAL_HZ / (int(words[clock // 4 + 1]) >> 12 & 0xFFF)
         wave, start = buffer[share].astype(">u4").tobytes(), time.monotonic()

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from hardware.board import Board, boot_cmdline, boot_config, system_file
 from hardware.boot import cmdline_txt
+from hardware.boot.core_clock import after_reboot
 from hardware.errors import HardwareError
 from hardware.leds import access, ws281x
 from hardware.leds.plan import ChainPlan
@@ -14,7 +15,7 @@ from pimaze.devices import hazards
 from pimaze.devices.display import plan_for
 from pimaze.tools.doctor.finding import Finding, Status
 
-SMOOTH_FPS = 30
+SMOOTH_FPS = 25
 
 
 def check_leds(config: DisplayConfig, board: Board, root: Path) -> Iterator[Finding]:
@@ -51,11 +52,14 @@ def bufsiz(plan: ChainPlan, root: Path) -> Finding:
 def core_clock(plan: ChainPlan, root: Path) -> Finding:
     if not plan.core_clock_lines:
         return Finding("core-clock", Status.OK, "this board's SPI clock is steady by itself")
-    if hazards.boot_settings(plan, root) is None:
-        return Finding("core-clock", Status.SKIP, f"{boot_config(root)} cannot be read")
-    if hazard := hazards.core_clock(plan, root):
-        return Finding.of_fault("core-clock", hazard)
-    return Finding("core-clock", Status.OK, f"pinned in {boot_config(root)}")
+    if hazard := hazards.moving_clock(plan, root):
+        fault = Finding.of_fault("core-clock", hazard.message)
+        return fault if hazard.certain else fault._replace(status=Status.SKIP)
+    later = plan.board and after_reboot(plan.board, root)
+    if later and not later.pinned:
+        detail = f"pinned now, but {boot_config(root)} will not pin it at the next boot"
+        return Finding("core-clock", Status.WARN, detail, "Run `sudo pimaze service install`.")
+    return Finding("core-clock", Status.OK, "pinned since the last boot")
 
 
 def audio(plan: ChainPlan, root: Path) -> Finding:
@@ -96,6 +100,10 @@ def _driver(plan: ChainPlan) -> Finding:
     detail = f"{plan.driver} on GPIO {plan.gpio}"
     if plan.driver == "spi":
         detail += f", {plan.waveform.bits} bits a bit at {plan.waveform.hertz / 1e6:g} MHz"
+    if plan.better_waveform:
+        cure = "If the colours are wrong, run `sudo pimaze service install`, and reboot."
+        detail += ", which newer LEDs may misread: spidev's buffer is too small for 4 bits"
+        return Finding("led-driver", Status.WARN, detail, cure)
     return Finding("led-driver", Status.OK, detail)
 
 

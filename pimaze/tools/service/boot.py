@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from hardware.board import Board, read_board
-from hardware.boot import cmdline_txt, config_txt
+from hardware.board import Board, read_board, system_file
+from hardware.boot import cmdline_txt, config_txt, core_clock
 from pimaze.errors import PimazeError
 from pimaze.files.text import read_bytes
 from pimaze.tools.service.changes import Change
@@ -28,9 +28,10 @@ class BootFiles:
     def changes(self, lines: Sequence[str], least: Mapping[str, int]) -> list[Change]:
         """Put these lines in force in config.txt, and raise these values in cmdline.txt."""
         config = _read(self.config)
-        if config_txt.settings(config, self.board).get("hdmi_enable_4kp60") == "1":
-            # The Pi 4's core runs at 550 MHz for that mode, and at nothing else.
-            lines = [s.replace("=500", "=550") if s.startswith("core_freq") else s for s in lines]
+        owners = config_txt.settings(config_txt.restored(config), self.board)
+        lines = core_clock.pinning(lines, owners)
+        if self.board and core_clock.from_settings(owners, self.board).pinned:
+            lines = [line for line in lines if not line.startswith("core_freq")]
         changes = _backed_up(self.config, config_txt.edited(config, self.board, lines))
         return changes + (_backed_up(self.cmdline, self._raised(least)) if least else [])
 
@@ -70,7 +71,7 @@ def find_boot_files(machine: Machine) -> BootFiles | None:
 
 def _backed_up(path: Path, text: str) -> list[Change]:
     change = _rewrite(path, text)
-    if change.present() == change.content or _backup(path).exists():
+    if change.present() == change.content or system_file(_backup(path)):
         return [change]
     return [Change(_backup(path), change.present()), change]
 

@@ -7,12 +7,15 @@ import sysconfig
 from pathlib import Path
 
 from hardware.board import read_board
+from hardware.boot import core_clock
 from hardware.leds.plan import BootNeeds, ChainPlan
 from pimaze.config import Config, load_config
 from pimaze.config.template import commented_config
 from pimaze.devices.display import plan_for
+from pimaze.devices.hazards import CLOCK_WAIVER
 from pimaze.errors import PimazeError
 from pimaze.files import paths
+from pimaze.files.atomic import write_atomically
 from pimaze.files.text import read_bytes
 from pimaze.tools.service import places
 from pimaze.tools.service.boot import FOLDERS, find_boot_files
@@ -58,8 +61,10 @@ def install(machine: Machine, *, ask: bool, dry_run: bool) -> None:
     if ask and any(change.boot_file for change in changes):
         confirm("Change the boot files as shown?")
     if live:
-        needs_reboot = any(change.needs_reboot for change in changes)
-        playing = _switch_on(changes, enabled, needs_reboot)
+        was_playing = service_state() == "active"
+        unpinned = _note_the_clock(machine, plan, was_playing)
+        needs_reboot = unpinned or any(change.needs_reboot for change in changes)
+        playing = _switch_on(changes, enabled, was_playing, needs_reboot)
         print(_next_step(config, enabled, playing, needs_reboot))
     else:
         with made(changes):
@@ -95,6 +100,7 @@ def _service_files(machine: Machine, plan: ChainPlan, program: Path) -> list[Cha
         Change(machine.path(places.BLACKLIST), blacklist, needs_reboot=True),
         Change(machine.path(places.UDEV_RULE), rule, needs_reboot=True),
         Change(machine.path(places.UNIT_FILE), unit),
+        Change(machine.path(places.PREPARE_FILE), read_bytes(UNITS / places.PREPARE_UNIT)),
         Change(machine.path(places.DROP_IN), drop_in),
     ]
 
@@ -119,13 +125,28 @@ def _boot_changes(machine: Machine, needs: BootNeeds, required: bool) -> list[Ch
     return []
 
 
-def _switch_on(changes: list[Change], enabled: bool, needs_reboot: bool) -> bool:
+def _note_the_clock(machine: Machine, plan: ChainPlan, was_playing: bool) -> bool:
+    """Record the core clock before config.txt stops telling of it, and say whether it moves."""
+    if not (plan.board and plan.core_clock_lines):
+        return False
+    clock = core_clock.in_force(plan.board) or core_clock.after_reboot(plan.board)
+    if clock is None or clock.pinned:
+        return False
+    write_atomically(core_clock.RECORD, clock.as_record())
+    # Version 1.0 had no second unit, and drove SPI under any clock. PWM and PCM have a drop-in.
+    if was_playing and not any(
+        machine.path(place).exists() for place in (places.PREPARE_FILE, places.DROP_IN)
+    ):
+        write_atomically(CLOCK_WAIVER, b"")
+    return True
+
+
+def _switch_on(changes: list[Change], enabled: bool, was_playing: bool, needs_reboot: bool) -> bool:
     """Make the changes, and say whether the game is playing after them."""
-    was_playing = service_state() == "active"
     try:
         with made(changes):
             run_tool("systemd-sysusers", places.SYSUSERS)
-            if not (enabled or was_playing):
+            if not was_playing and (needs_reboot or not enabled):
                 run_tool("systemctl", "daemon-reload")
                 return False
             print("Starting the service: up to a minute on a Pi Zero.", flush=True)

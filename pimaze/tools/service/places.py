@@ -6,6 +6,8 @@ USER = "pimaze"
 PROGRAM = "/opt/pimaze/current/bin/pimaze"  # as `make install` lays it out, and the unit names it
 
 UNIT_FILE = f"/etc/systemd/system/{UNIT}"
+PREPARE_UNIT = "pimaze-prepare.service"
+PREPARE_FILE = f"/etc/systemd/system/{PREPARE_UNIT}"
 DROP_IN = f"{UNIT_FILE}.d/10-pwm-pcm.conf"
 ENABLING_LINK = f"/etc/systemd/system/multi-user.target.wants/{UNIT}"
 SYSUSERS = "/etc/sysusers.d/pimaze.conf"
@@ -13,4 +15,4 @@ MODULES = "/etc/modules-load.d/pimaze.conf"
 BLACKLIST = "/etc/modprobe.d/pimaze.conf"
 UDEV_RULE = "/etc/udev/rules.d/99-pimaze.rules"
 
-ALL = (ENABLING_LINK, UNIT_FILE, DROP_IN, SYSUSERS, MODULES, BLACKLIST, UDEV_RULE)
+ALL = (ENABLING_LINK, UNIT_FILE, PREPARE_FILE, DROP_IN, SYSUSERS, MODULES, BLACKLIST, UDEV_RULE)

@@ -50,6 +50,8 @@ def uninstall(machine: Machine, *, ask: bool, dry_run: bool, purge: bool) -> Non
 def _switch_off() -> None:
     if service_state() != "inactive":
         run_tool("systemctl", "stop", UNIT)
+    with contextlib.suppress(PimazeError):  # it may never have run
+        run_tool("systemctl", "stop", places.PREPARE_UNIT)
     run_tool("systemctl", "daemon-reload")
     if service_state() == "failed":
         run_tool("systemctl", "reset-failed", UNIT)

@@ -111,11 +111,12 @@ def _open(session: Session, old: DisplayConfig, config: DisplayConfig) -> Lights
 def _survey(session: Session, lights: Lights, config: DisplayConfig) -> DisplayConfig:
     color_order = find_color_order(session.console, lights)
     config = replace(config, color_order=color_order)
+    lights.close()  # with four colours an LED, only a shorter waveform may reach them all
     if config.ledmap:
-        lights.close()
         return _upright(session, _with_map_size(session, config))
-    survey = Survey(session.console, lights, color_order)
-    survey.run()
+    with contextlib.closing(Lights(session.open_probe, config)) as lights:
+        survey = Survey(session.console, lights, color_order)
+        survey.run()
     try:
         return replace(config, **(UNWIRED | survey.found))
     except ValueError as error:  # a current cap that was meant for a smaller panel

@@ -53,7 +53,8 @@ class _Probes:
     def open(self, config: DisplayConfig) -> Probe:
         # A probe sends bare bytes. The Pi 5's overlay still counts three or four to an LED as the
         # saved config had it, whatever the answers have shown since.
-        config = replace(config, color_order=self._color_order)
+        if plan_for(config, self._board).driver == "pio":
+            config = replace(config, color_order=self._color_order)
         probe = open_probe(config)
         for hazard in hazards(plan_for(config, self._board), ROOT):
             if hazard not in self._told:

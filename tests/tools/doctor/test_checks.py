@@ -3,6 +3,7 @@
 import pytest
 
 import physics
+from hardware.boot.config_txt import settings
 from hardware.clock import SimulatedClock
 from hardware.leds.plan import plan_chain
 from hardware.sensor.mock import MockSensor
@@ -27,6 +28,8 @@ def assert_finds(finding, status, phrase=""):
         (ZERO_2, "core_freq=250\n", "ok", ""),
         (ZERO_2, "#core_freq=250\n[pi4]\ncore_freq=250\n", "fail", ""),
         (ZERO_2, "force_turbo=1\n", "ok", ""),
+        (ZERO_2, "gpu_freq=250\n", "ok", ""),
+        (PI4, "core_freq_fixed=1\n", "ok", ""),
         (PI4, "core_freq=500\n", "fail", "`core_freq=500` and `core_freq_min=500`"),
         (PI4, "core_freq=500\r\ncore_freq_min=500\r\n", "ok", ""),
         (PI4, "hdmi_enable_4kp60=1\ncore_freq=500\ncore_freq_min=500\n", "fail", "min=550"),
@@ -35,7 +38,8 @@ def assert_finds(finding, status, phrase=""):
     ],
 )
 def test_core_clock(tmp_path, board, text, status, phrase):
-    root = staged(tmp_path, {CONFIG: text})
+    in_force = "".join(f"{key}={value}\n" for key, value in settings(text, board).items())
+    root = staged(tmp_path, {CONFIG: text, "run/pimaze-firmware": f"arm_freq=1000\n{in_force}"})
     assert_finds(leds.core_clock(plan_chain(board, 10, 64), root), status, phrase)
 
 
@@ -48,10 +52,10 @@ def test_what_cannot_be_read_is_not_called_well(tmp_path):
 @pytest.mark.parametrize(
     ("cmdline", "phrase"),
     [
-        ("rootwait\n", "add `spidev.bufsiz=12288`"),
+        ("rootwait\n", "add `spidev.bufsiz=16384`"),
         ("rootwait,spidev.bufsiz=32768\n", "no comma"),
         ("rootwait\nspidev.bufsiz=32768\n", "on the first line"),
-        ("rootwait spidev.bufsiz=8192\n", "make it `spidev.bufsiz=12288`"),
+        ("rootwait spidev.bufsiz=8192\n", "make it `spidev.bufsiz=16384`"),
         ("rootwait spidev.bufsiz=32768\n", "already asks for enough"),
     ],
 )
@@ -91,7 +95,7 @@ def test_pio_overlay(tmp_path, text, status, phrase):
 
 def test_frame_rate():
     assert_finds(leds.frame_rate(plan_chain(PI4, 18, 1024), 120), "warn", "24 frames")
-    assert_finds(leds.frame_rate(plan_chain(PI4, 10, 1024), 120), "ok", "31 frames")
+    assert_finds(leds.frame_rate(plan_chain(PI4, 10, 1024), 120), "ok", "29 frames")
     assert_finds(leds.frame_rate(plan_chain(PI4, 10, 256), 60), "ok", "holds it to 60")
 
 

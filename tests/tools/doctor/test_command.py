@@ -36,22 +36,23 @@ def doctor(pi, **keys):
 def test_a_sound_toy_passes_and_nothing_is_lit(boot_pi):
     pi = boot_pi("pi4", address=0x69, who_am_i=0x70)
     pi.write("/boot/firmware/config.txt", "[pi4]\ncore_freq=500\ncore_freq_min=500\n")
+    pi.write("/run/pimaze-firmware", "core_freq=500\ncore_freq_min=500\n")
     checks = doctor(pi)
     assert {name for name, check in checks.items() if check["status"] != "ok"} == {"mounting"}
     assert "Raspberry Pi 4 B" in checks["board"]["detail"]
     assert checks["sensor"]["detail"] == "MPU6500 (id 0x70) at 0x69"
-    assert "120 frames a second" in checks["frame-rate"]["detail"]
-    assert "2484 of 4096" in checks["bufsiz"]["detail"]
+    assert "113 frames a second" in checks["frame-rate"]["detail"]
+    assert "3298 of 4096" in checks["bufsiz"]["detail"]
     assert not pi.frames
 
 
 def test_a_fresh_system_gets_every_cure_at_once(boot_pi):
-    pi = boot_pi(i2c=False, spi=False)
+    pi = boot_pi(i2c=False, spi=False, clock_pinned=False)
     pi.write("/boot/firmware/config.txt", "dtparam=audio=on\n")
     checks = doctor(pi, width=32, height=32)
     assert failures(checks) == {"led-device", "bufsiz", "core-clock", "i2c"}
     assert "dtparam=spi=on" in checks["led-device"]["cure"]
-    assert "spidev.bufsiz=12288" in checks["bufsiz"]["cure"]
+    assert "spidev.bufsiz=16384" in checks["bufsiz"]["cure"]
     assert "core_freq=250" in checks["core-clock"]["cure"]
     assert "do_i2c 0" in checks["i2c"]["cure"]
 

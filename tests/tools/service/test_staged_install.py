@@ -49,6 +49,7 @@ def test_a_stock_card_gets_the_service_i2c_and_spi(card):
     result = service("install", card)
     after = files_under(card)
     assert {name for name in after if after[name] != before.get(name)} == {
+        "etc/systemd/system/pimaze-prepare.service",
         CONFIG,
         CONFIG_TXT,
         f"{CONFIG_TXT}.before-pimaze",
@@ -104,9 +105,9 @@ def test_4k_at_60_hz_keeps_its_clock(card):
 @pytest.mark.parametrize(
     ("before", "after"),
     [
-        ("", " spidev.bufsiz=12288"),
-        ("\n", " spidev.bufsiz=12288\n"),
-        (" spidev.bufsiz=4096\r\n", " spidev.bufsiz=12288\r\n"),
+        ("", " spidev.bufsiz=16384"),
+        ("\n", " spidev.bufsiz=16384\n"),
+        (" spidev.bufsiz=4096\r\n", " spidev.bufsiz=16384\r\n"),
         (" spidev.bufsiz=65536 quiet", " spidev.bufsiz=65536 quiet"),
     ],
 )
