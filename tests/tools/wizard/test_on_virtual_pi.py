@@ -80,7 +80,8 @@ def test_setup_from_start_to_end(boot_pi, command, tmp_path):
     said = converse(wizard, builder, pi.frames)
 
     assert wizard.wait(30) == 0
-    assert said.count("whether the core clock is pinned") == 1 and "All set" in said
+    assert said.count("whether the core clock is pinned") == 1
+    assert "needs the Pi prepared" in said, "4-bit RGBW needs a larger buffer"
     config = load_config(tmp_path / "config.toml")
     display = config.display
     assert (display.width, display.height, display.color_order) == (32, 8, "RGBW")
