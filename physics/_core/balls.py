@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from physics._core import cython
+from physics._core.columns import ITEM_BYTES, ColumnStore
 from physics._core.limits import MIN_MASS
-from physics._core.table import CELL_BYTES, Table
 
 # Where the pairs of columns that callers see as (n, 2) arrays begin.
 POSITION_FIELD = cython.declare(cython.int, 0)
@@ -14,7 +14,7 @@ VELOCITY_FIELD = cython.declare(cython.int, 2)
 
 @cython.final
 @cython.cclass
-class Balls(Table):
+class Balls(ColumnStore):
     """One row to a ball. Row `count`, just past them, is the ground.
 
     The ground never moves and has infinite mass. It stands for the far side of a contact with a
@@ -25,7 +25,7 @@ class Balls(Table):
     y: cython.p_double
     vx: cython.p_double
     vy: cython.p_double
-    rim: cython.p_double  # spin times radius, units/s; positive turns +x towards +y
+    rim_speed: cython.p_double  # spin times radius, units/s; positive turns +x towards +y
     radius: cython.p_double
     inverse_mass: cython.p_double
     friction: cython.p_double
@@ -39,8 +39,8 @@ class Balls(Table):
     damping: cython.p_double  # drag, with that of bowls
     dx: cython.p_double  # how far it has moved; x and y change only at the tick's end
     dy: cython.p_double
-    room: cython.p_double  # no wall is nearer to its centre than this
-    load: cython.p_double  # the impulses of its contacts, summed; 0 in free flight
+    clearance: cython.p_double  # no wall is nearer to its centre than this
+    total_impulse: cython.p_double  # the impulses of its contacts, summed; 0 in free flight
 
     @cython.cfunc
     def bind(self) -> cython.void:
@@ -48,32 +48,32 @@ class Balls(Table):
         self.y = self.doubles()
         self.vx = self.doubles()
         self.vy = self.doubles()
-        self.rim = self.doubles()
+        self.rim_speed = self.doubles()
         self.radius = self.doubles()
         self.inverse_mass = self.doubles()
         self.friction = self.doubles()
         self.restitution = self.doubles()
         self.drag = self.doubles()
         self.removed = self.ints()
-        self.end_lasting_fields()
+        self.end_saved_fields()
         self.ax = self.doubles()
         self.ay = self.doubles()
         self.damping = self.doubles()
         self.dx = self.doubles()
         self.dy = self.doubles()
-        self.room = self.doubles()
-        self.load = self.doubles()
+        self.clearance = self.doubles()
+        self.total_impulse = self.doubles()
 
     @cython.cfunc
     @cython.exceptval(check=False)
     def halt(self, ball: cython.int) -> cython.void:
         """Take all motion from a row."""
-        self.vx[ball] = self.vy[ball] = self.rim[ball] = 0.0
+        self.vx[ball] = self.vy[ball] = self.rim_speed[ball] = 0.0
         self.ax[ball] = self.ay[ball] = self.dx[ball] = self.dy[ball] = 0.0
 
     @cython.cfunc
     @cython.exceptval(check=False)
-    def lay_ground(self) -> cython.void:
+    def reset_ground(self) -> cython.void:
         """Make the row after the last ball the ground."""
         self.halt(self.count)
         self.inverse_mass[self.count] = 0.0
@@ -92,6 +92,6 @@ class Balls(Table):
     @cython.cfunc
     def view(self, field: cython.int) -> NDArray[np.float64]:
         """Two neighbouring columns as a read-only (n, 2) array that shares their memory."""
-        column = self.capacity * CELL_BYTES
+        column = self.capacity * ITEM_BYTES
         memory = memoryview(self.store).toreadonly()
-        return np.ndarray((self.count, 2), np.float64, memory, field * column, (CELL_BYTES, column))
+        return np.ndarray((self.count, 2), np.float64, memory, field * column, (ITEM_BYTES, column))

@@ -5,14 +5,14 @@ at once. This is greedy edge colouring, with a batch for each colour.
 """
 
 from physics._core import cython
+from physics._core.columns import Ints
 from physics._core.contacts import Contacts
 from physics._core.pairs import Pairs
-from physics._core.table import Ints
 
 # A pair whose balls have used up these colours is left over, and is a batch by itself.
 COLOURS = cython.declare(cython.int, 10)
 # So many pairs, which are neighbours in the grid, are coloured at a time: their balls stay cached.
-PATCH = cython.declare(cython.int, 1024)
+BLOCK_SIZE = cython.declare(cython.int, 1024)
 # For each set of colours in use, as bits, the first that is not.
 FIRST_FREE = cython.declare(
     bytearray, bytearray([(~used & (used + 1)).bit_length() - 1 for used in range(1 << COLOURS)])
@@ -24,7 +24,7 @@ FIRST_FREE = cython.declare(
 class Batcher:
     """Turns pairs into contacts."""
 
-    used: Ints  # for each ball, the colours of its pairs in this patch; else 0
+    used: Ints  # for each ball, the colours of its pairs in this block; else 0
     places: Ints  # for each colour, the row of its next contact
 
     def __init__(self) -> None:
@@ -39,14 +39,14 @@ class Batcher:
         self.used.reserve(ball_count)
         start: cython.int = 0
         while start < pairs.count:
-            stop = min(start + PATCH, pairs.count)
+            stop = min(start + BLOCK_SIZE, pairs.count)
             self.colour(pairs, start, stop)
             self.deal(pairs, start, stop, contacts)
             start = stop
 
     @cython.cfunc
     def colour(self, pairs: Pairs, start: cython.int, stop: cython.int) -> cython.void:
-        """Colour a patch, and count each colour in `places`."""
+        """Colour a block, and count each colour in `places`."""
         self.places.fill(COLOURS + 1, 0)
         used, sizes = self.used.at, self.places.at
         first_free: cython.p_uchar = FIRST_FREE
@@ -63,7 +63,7 @@ class Batcher:
     def deal(
         self, pairs: Pairs, start: cython.int, stop: cython.int, contacts: Contacts
     ) -> cython.void:
-        """Write a patch's contacts, colour by colour."""
+        """Write a block's contacts, colour by colour."""
         used, places, end = self.used.at, self.places.at, start
         for colour in range(COLOURS + 1):
             size, places[colour] = places[colour], end

@@ -1,13 +1,13 @@
 """Square cells that cover the whole plane, folded into a table of buckets.
 
 A row of cells takes consecutive buckets. Each row starts a golden fraction of the table after the
-one above, which spreads a patch of any shape evenly. Distant cells may share a bucket: that costs
+one above, which spreads a block of any shape evenly. Distant cells may share a bucket: that costs
 a distance test and never loses a contact. Where the cells in use fit the table, `reset_to_fit` lays
 their rows end to end instead: none then share a bucket, and neighbours are near in memory too.
 """
 
 from physics._core import cython
-from physics._core.table import Ints
+from physics._core.columns import Ints
 
 GOLDEN_FRACTION = cython.declare(cython.double, 0.381966011250105)
 # Added to a cell number to make it positive, so that cutting off its fraction rounds it down.

@@ -2,14 +2,14 @@
 
 from physics._core import cython
 from physics._core.balls import Balls
+from physics._core.columns import ColumnStore, Ints
 from physics._core.limits import MAX_CONTACTS
-from physics._core.table import Ints, Table
 
 # A disc's inertia is m r² / 2, so friction changes its rim speed twice as much as its velocity.
 RIM_GAIN = cython.declare(cython.double, 2.0)
 # Sliding is resisted by spin as well as by mass: for discs, the mass felt along a contact is this
 # share of the mass felt across it.
-TANGENT_SHARE = cython.declare(cython.double, 1.0 / 3.0)
+TANGENT_MASS_RATIO = cython.declare(cython.double, 1.0 / 3.0)
 
 
 @cython.cfunc
@@ -23,7 +23,7 @@ def check_contact_count(count: cython.int) -> cython.void:
 
 @cython.final
 @cython.cclass
-class Contacts(Table):
+class Contacts(ColumnStore):
     """One row to a pair; those of two balls come first, then those with a fixture.
 
     The normal points from `a` to `b`, and the tangent is (-ny, nx).
@@ -31,45 +31,45 @@ class Contacts(Table):
 
     a: cython.p_int
     other: cython.p_int  # a ball with a higher row than `a`, or ~row of a fixture
-    normal: cython.p_double  # the impulse that pushes them apart
-    tangent: cython.p_double  # that of friction
+    normal_impulse: cython.p_double  # the impulse that pushes them apart
+    tangent_impulse: cython.p_double  # that of friction
     b: cython.p_int  # the other ball, or the ground
     nx: cython.p_double
     ny: cython.p_double
     gap: cython.p_double  # as the tick began
-    watched: cython.p_int  # 1 if it may need aiming or kicking, however slowly it closes
-    mass: cython.p_double  # felt along the normal
+    is_round: cython.p_int  # 1 if it may need aiming or kicking, however slowly it closes
+    normal_mass: cython.p_double  # felt along the normal
     friction: cython.p_double
-    allowance: cython.p_double  # the speed at which they may close; negative if they must part
-    total: cython.p_double  # the normal impulse of the whole tick
+    bias: cython.p_double  # the speed at which they may close; negative if they must part
+    total_impulse: cython.p_double  # the normal impulse of the whole tick
 
     ball_pairs: cython.int  # how many rows are of two balls
     batch_ends: Ints  # cuts those rows into runs in which no ball appears twice
 
     def __init__(self) -> None:
-        Table.__init__(self)
+        ColumnStore.__init__(self)
         self.batch_ends = Ints()
 
     @cython.cfunc
     def bind(self) -> cython.void:
         self.a = self.ints()
         self.other = self.ints()
-        self.normal = self.doubles()
-        self.tangent = self.doubles()
+        self.normal_impulse = self.doubles()
+        self.tangent_impulse = self.doubles()
         self.b = self.ints()
         self.nx = self.doubles()
         self.ny = self.doubles()
         self.gap = self.doubles()
-        self.watched = self.ints()
-        self.mass = self.doubles()
+        self.is_round = self.ints()
+        self.normal_mass = self.doubles()
         self.friction = self.doubles()
-        self.allowance = self.doubles()
-        self.total = self.doubles()
+        self.bias = self.doubles()
+        self.total_impulse = self.doubles()
 
     @cython.cfunc
     @cython.inline
     @cython.exceptval(check=False)
-    def across(self, k: cython.int, x: cython.p_double, y: cython.p_double) -> float:
+    def normal_part(self, k: cython.int, x: cython.p_double, y: cython.p_double) -> float:
         """The normal part of the difference, b's less a's, in a vector that each ball has."""
         a, b = self.a[k], self.b[k]
         return (x[b] - x[a]) * self.nx[k] + (y[b] - y[a]) * self.ny[k]
@@ -77,7 +77,7 @@ class Contacts(Table):
     @cython.cfunc
     @cython.inline
     @cython.exceptval(check=False)
-    def along(self, k: cython.int, x: cython.p_double, y: cython.p_double) -> float:
+    def tangent_part(self, k: cython.int, x: cython.p_double, y: cython.p_double) -> float:
         """The tangent part of that difference."""
         a, b = self.a[k], self.b[k]
         return (y[b] - y[a]) * self.nx[k] - (x[b] - x[a]) * self.ny[k]
@@ -85,7 +85,7 @@ class Contacts(Table):
     @cython.cfunc
     @cython.inline
     @cython.exceptval(check=False)
-    def least_radius(self, k: cython.int, balls: Balls) -> float:
+    def smaller_radius(self, k: cython.int, balls: Balls) -> float:
         """The radius of the smaller ball, or of the only one."""
         radius = balls.radius[self.a[k]]
         return min(radius, balls.radius[self.b[k]]) if self.other[k] >= 0 else radius
@@ -95,25 +95,29 @@ class Contacts(Table):
     @cython.exceptval(check=False)
     def gap_now(self, k: cython.int, balls: Balls) -> float:
         """The gap after the balls' moves so far."""
-        return self.gap[k] + self.across(k, balls.dx, balls.dy)
+        return self.gap[k] + self.normal_part(k, balls.dx, balls.dy)
 
     @cython.cfunc
     @cython.inline
     @cython.exceptval(check=False)
-    def slip(self, k: cython.int, balls: Balls) -> float:
+    def slip_speed(self, k: cython.int, balls: Balls) -> float:
         """How fast b's surface slides over a's."""
-        return self.along(k, balls.vx, balls.vy) - (balls.rim[self.a[k]] + balls.rim[self.b[k]])
+        return self.tangent_part(k, balls.vx, balls.vy) - (
+            balls.rim_speed[self.a[k]] + balls.rim_speed[self.b[k]]
+        )
 
     @cython.cfunc
     @cython.inline
     @cython.exceptval(check=False)
-    def apply(self, k: cython.int, balls: Balls, normal: float, tangent: float) -> cython.void:
+    def apply_impulse(
+        self, k: cython.int, balls: Balls, normal: float, tangent: float
+    ) -> cython.void:
         """Give an impulse to b, and its opposite to a."""
         a, b = self.a[k], self.b[k]
         jx = normal * self.nx[k] - tangent * self.ny[k]
         jy = normal * self.ny[k] + tangent * self.nx[k]
         of_a, of_b, twist = balls.inverse_mass[a], balls.inverse_mass[b], RIM_GAIN * tangent
-        vx, vy, rim = balls.vx, balls.vy, balls.rim
+        vx, vy, rim = balls.vx, balls.vy, balls.rim_speed
         # Both are read before either is written, so that neither waits for the other.
         vx[a], vx[b] = vx[a] - of_a * jx, vx[b] + of_b * jx
         vy[a], vy[b] = vy[a] - of_a * jy, vy[b] + of_b * jy
@@ -122,20 +126,22 @@ class Contacts(Table):
     @cython.cfunc
     @cython.inline
     @cython.exceptval(check=False)
-    def apply_to_a(self, k: cython.int, balls: Balls, normal: float, tangent: float) -> cython.void:
+    def apply_wall_impulse(
+        self, k: cython.int, balls: Balls, normal: float, tangent: float
+    ) -> cython.void:
         """The same for a fixture. A write to the ground would make each wait for the last."""
         jx = normal * self.nx[k] - tangent * self.ny[k]
         jy = normal * self.ny[k] + tangent * self.nx[k]
         a, of_a = self.a[k], balls.inverse_mass[self.a[k]]
         balls.vx[a] -= of_a * jx
         balls.vy[a] -= of_a * jy
-        balls.rim[a] -= of_a * (RIM_GAIN * tangent)
+        balls.rim_speed[a] -= of_a * (RIM_GAIN * tangent)
 
     @cython.cfunc
     @cython.inline
     @cython.exceptval(check=False)
-    def press(self, k: cython.int, balls: Balls, normal: float) -> cython.void:
-        """`apply`, for an impulse with no friction in it."""
+    def apply_normal_impulse(self, k: cython.int, balls: Balls, normal: float) -> cython.void:
+        """`apply_impulse`, for an impulse with no friction in it."""
         a, b, jx, jy = self.a[k], self.b[k], normal * self.nx[k], normal * self.ny[k]
         of_a, of_b = balls.inverse_mass[a], balls.inverse_mass[b]
         vx, vy = balls.vx, balls.vy
@@ -145,17 +151,21 @@ class Contacts(Table):
     @cython.cfunc
     @cython.inline
     @cython.exceptval(check=False)
-    def grip(self, k: cython.int, mass: float, slip: float) -> float:
+    def solve_friction(self, k: cython.int, mass: float, slip: float) -> float:
         """Update the friction impulse, within Coulomb's limit, and return its change."""
-        old = self.tangent[k]
-        new = clamp(old - TANGENT_SHARE * mass * slip, self.friction[k] * self.normal[k])
-        self.tangent[k] = new
+        old = self.tangent_impulse[k]
+        new = clamp(
+            old - TANGENT_MASS_RATIO * mass * slip, self.friction[k] * self.normal_impulse[k]
+        )
+        self.tangent_impulse[k] = new
         return new - old
 
     @cython.cfunc
     @cython.inline
     @cython.exceptval(check=False)
-    def shift(self, k: cython.int, balls: Balls, normal: float, tangent: float) -> cython.void:
+    def displace_balls(
+        self, k: cython.int, balls: Balls, normal: float, tangent: float
+    ) -> cython.void:
         """Move b one way and a the other, each by these amounts over its mass."""
         a, b = self.a[k], self.b[k]
         x = normal * self.nx[k] - tangent * self.ny[k]
@@ -168,7 +178,7 @@ class Contacts(Table):
     @cython.cfunc
     @cython.inline
     @cython.exceptval(check=False)
-    def part(self, k: cython.int, balls: Balls, of_a: float, of_b: float) -> cython.void:
+    def separate_balls(self, k: cython.int, balls: Balls, of_a: float, of_b: float) -> cython.void:
         """Move a and b away from each other by these lengths."""
         a, b, dx, dy = self.a[k], self.b[k], balls.dx, balls.dy
         dx[a], dx[b] = dx[a] - of_a * self.nx[k], dx[b] + of_b * self.nx[k]

@@ -7,10 +7,10 @@ from physics._core.balls import Balls
 from physics._core.batches import Batcher
 from physics._core.contacts import Contacts, check_contact_count
 from physics._core.fixtures import BOWL, Fixtures
-from physics._core.pairs import LEEWAY, PairFinder
-from physics._core.plane import NO_LENGTH, Plane
+from physics._core.pairs import RADIUS_MARGIN, PairFinder
+from physics._core.plane import MIN_LENGTH, Plane
 from physics._core.scenery import Scenery
-from physics._core.surface import pair_value
+from physics._core.surface import mix_coefficients
 
 # The greatest value of u (1 - u²) is 2 / (3 √3); this scales a bowl's steepest slope to 1.
 BOWL_SCALE = cython.declare(cython.double, 2.598076211353316)
@@ -44,12 +44,12 @@ class Detector:
                 balls.halt(ball)
                 continue
             balls.ax[ball], balls.ay[ball], balls.damping[ball] = gx, gy, balls.drag[ball]
-            balls.dx[ball] = balls.dy[ball] = balls.load[ball] = 0.0
+            balls.dx[ball] = balls.dy[ball] = balls.total_impulse[ball] = 0.0
             # A bounce may send it any way, so it looks as far as it can go in every direction.
             travel = dt * sqrt(balls.vx[ball] * balls.vx[ball] + balls.vy[ball] * balls.vy[ball])
-            balls.room[ball] = LEEWAY * balls.radius[ball] + travel + fall
-            if scenery.search(balls.x[ball], balls.y[ball], balls.room[ball]):
-                self.meet_fixtures(balls, ball, scenery, contacts, dt)
+            balls.clearance[ball] = RADIUS_MARGIN * balls.radius[ball] + travel + fall
+            if scenery.search(balls.x[ball], balls.y[ball], balls.clearance[ball]):
+                self.collide_with_fixtures(balls, ball, scenery, contacts, dt)
         check_contact_count(contacts.count)
 
     @cython.cfunc
@@ -61,17 +61,19 @@ class Detector:
             x, y = balls.x[b] - balls.x[a], balls.y[b] - balls.y[a]
             distance = sqrt(x * x + y * y)
             contacts.gap[k] = distance - (balls.radius[a] + balls.radius[b])
-            if distance < NO_LENGTH:  # one centre on another: part them along a slope of their own
+            if distance < MIN_LENGTH:  # one centre on another: part them along a slope of their own
                 x, y = 1.0, (a + 2 * b) % 7 - 3.0
                 distance = sqrt(x * x + y * y)
             inverse = 1.0 / distance
             contacts.nx[k], contacts.ny[k] = x * inverse, y * inverse
-            contacts.watched[k] = 0
-            contacts.mass[k] = 1.0 / (balls.inverse_mass[a] + balls.inverse_mass[b])
-            contacts.friction[k] = pair_value(balls.friction[a], balls.friction[b], self.friction)
+            contacts.is_round[k] = 0
+            contacts.normal_mass[k] = 1.0 / (balls.inverse_mass[a] + balls.inverse_mass[b])
+            contacts.friction[k] = mix_coefficients(
+                balls.friction[a], balls.friction[b], self.friction
+            )
 
     @cython.cfunc
-    def meet_fixtures(
+    def collide_with_fixtures(
         self, balls: Balls, ball: cython.int, scenery: Scenery, contacts: Contacts, dt: float
     ) -> cython.int:
         """Add a ball's contacts with the fixtures just found, and return the number of contacts."""
@@ -80,30 +82,30 @@ class Detector:
             check_contact_count(contacts.count)
             contacts.reserve(contacts.count + scenery.found.count)
         radius = balls.radius[ball]
-        most_gap = balls.room[ball] - radius
+        most_gap = balls.clearance[ball] - radius
         for entry in range(scenery.found.count):
             row = scenery.found.at[entry]
             if fixtures.kind[row] == BOWL:
-                feel_bowl(balls, ball, fixtures, row, dt)
+                apply_bowl(balls, ball, fixtures, row, dt)
                 continue
-            plane.take_fixture(fixtures, row, balls.x[ball], balls.y[ball], radius)
+            plane.set_fixture(fixtures, row, balls.x[ball], balls.y[ball], radius)
             if not plane.face(most_gap):
                 continue
-            balls.room[ball] = min(balls.room[ball], radius + plane.gap)
+            balls.clearance[ball] = min(balls.clearance[ball], radius + plane.gap)
             k = contacts.count
             contacts.count += 1
             contacts.a[k], contacts.b[k], contacts.other[k] = ball, balls.count, ~row
             contacts.nx[k], contacts.ny[k], contacts.gap[k] = plane.nx, plane.ny, plane.gap
-            contacts.watched[k] = cython.cast(cython.int, not plane.flat)
-            contacts.mass[k] = 1.0 / balls.inverse_mass[ball]
+            contacts.is_round[k] = cython.cast(cython.int, not plane.flat)
+            contacts.normal_mass[k] = 1.0 / balls.inverse_mass[ball]
             own, its = balls.friction[ball], fixtures.friction[row]
-            contacts.friction[k] = pair_value(own, its, self.friction)
+            contacts.friction[k] = mix_coefficients(own, its, self.friction)
         return contacts.count
 
 
 @cython.cfunc
 @cython.exceptval(check=False)
-def feel_bowl(
+def apply_bowl(
     balls: Balls, ball: cython.int, fixtures: Fixtures, row: cython.int, dt: float
 ) -> cython.void:
     """Add a bowl's pull, which fades to nothing at its centre and its rim, and its damping."""

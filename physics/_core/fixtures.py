@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from physics._core import cython
 from physics._core.cells import Cells
+from physics._core.columns import ColumnStore, Ints
 from physics._core.limits import MAX_FIXTURES
-from physics._core.table import Ints, Table
 
 WALL = cython.declare(cython.int, 0)
 BUMPER = cython.declare(cython.int, 1)
 BOWL = cython.declare(cython.int, 2)
 
 # A cell is as wide as the mean fixture is long, within these bounds (units).
-LEAST_CELL = cython.declare(cython.double, 1.0 / 64.0)
+MIN_CELL = cython.declare(cython.double, 1.0 / 64.0)
 USUAL_CELL = cython.declare(cython.double, 1.0)
 # A fixture is also entered in the cells that it passes within so many cell widths of, so that
 # a ball of the usual size and speed needs to look in one cell only.
@@ -27,7 +27,7 @@ SPARSE_BUCKETS = cython.declare(cython.double, 131072.0)
 
 @cython.final
 @cython.cclass
-class Fixtures(Table):
+class Fixtures(ColumnStore):
     """Each is a segment with a radius: a wall has no radius, and a bumper or bowl no length.
 
     Snapshots share this table rather than copy it. Once shared it is never added to.
@@ -56,7 +56,7 @@ class Fixtures(Table):
     indexed: cython.int  # how many rows the grid knows
 
     def __init__(self) -> None:
-        Table.__init__(self)
+        ColumnStore.__init__(self)
         self.wall_rows, self.entries, self.cells = Ints(), Ints(), Cells()
         self.bumper_count = self.bowl_count = self.indexed = 0
         self.shared = False
@@ -113,7 +113,7 @@ class Fixtures(Table):
         total = 0.0
         for row in range(self.count):
             total += self.span(row) + 2.0 * self.radius[row]
-        size = max(LEAST_CELL, min(USUAL_CELL, total / self.count))
+        size = max(MIN_CELL, min(USUAL_CELL, total / self.count))
         while self.entries_needed(size) > ENTRIES_PER_FIXTURE * self.count + SPARE_ENTRIES:
             size *= 2.0
         entries = self.entries_needed(size)

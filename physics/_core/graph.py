@@ -2,12 +2,12 @@
 
 from physics._core import cython
 from physics._core.balls import Balls
+from physics._core.columns import Ints
 from physics._core.contacts import Contacts
-from physics._core.table import Ints
 
 # One thing rests on another if at least this share of gravity presses along their normal. With
 # less, a ball counts as wedged between near neighbours, and is squeezed out too fast.
-LEAST_LEAN = cython.declare(cython.double, 0.3)
+MIN_SUPPORT = cython.declare(cython.double, 0.3)
 NOTHING = cython.declare(cython.int, -1)
 
 
@@ -53,7 +53,7 @@ class ContactGraph:
             upper, lower = contacts.a[k], contacts.b[k]
             gx, gy = balls.ax[upper] + balls.ax[lower], balls.ay[upper] + balls.ay[lower]
             lean = gx * contacts.nx[k] + gy * contacts.ny[k]
-            if lean * lean <= LEAST_LEAN * LEAST_LEAN * (gx * gx + gy * gy):
+            if lean * lean <= MIN_SUPPORT * MIN_SUPPORT * (gx * gx + gy * gy):
                 continue
             if lean < 0.0:
                 upper, lower = lower, upper

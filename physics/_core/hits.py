@@ -1,17 +1,17 @@
 """The impacts of the last step, kept as plain numbers until someone asks."""
 
 from physics._core import cython
+from physics._core.columns import ColumnStore
 from physics._core.fixtures import BUMPER, Fixtures
-from physics._core.table import Table
 from physics._hit import Hit
 
 # Impacts slower than this (units/s) are the rattle of settling, and only bumpers report them.
-LEAST_HIT_SPEED = cython.declare(cython.double, 1.0)
+MIN_HIT_SPEED = cython.declare(cython.double, 1.0)
 
 
 @cython.final
 @cython.cclass
-class Hits(Table):
+class Hits(ColumnStore):
     """One row to an impact."""
 
     speed: cython.p_double
@@ -23,7 +23,7 @@ class Hits(Table):
         self.speed = self.doubles()
         self.ball = self.ints()
         self.other = self.ints()
-        self.end_lasting_fields()
+        self.end_saved_fields()
 
     @cython.cfunc
     @cython.exceptval(check=False)

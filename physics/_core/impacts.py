@@ -10,14 +10,14 @@ from math import sqrt
 
 from physics._core import cython
 from physics._core.balls import Balls
-from physics._core.batches import PATCH
-from physics._core.contacts import TANGENT_SHARE, Contacts, clamp, positive
+from physics._core.batches import BLOCK_SIZE
+from physics._core.columns import Ints
+from physics._core.contacts import TANGENT_MASS_RATIO, Contacts, clamp, positive
 from physics._core.fixtures import Fixtures
-from physics._core.hits import LEAST_HIT_SPEED, Hits
+from physics._core.hits import MIN_HIT_SPEED, Hits
 from physics._core.plane import ANY_GAP, Plane
 from physics._core.queue import Queue
-from physics._core.surface import pair_value
-from physics._core.table import Ints
+from physics._core.surface import mix_coefficients
 
 # How many balls an impact can be handed through in a tick. What is left does not bounce.
 IMPACT_PASSES = cython.declare(cython.int, 5)
@@ -25,7 +25,7 @@ IMPACT_PASSES = cython.declare(cython.int, 5)
 # Otherwise a struck ball could be thrown past neighbours that it had no reason to look for.
 MAX_SLICES = cython.declare(cython.double, 32.0)
 # A plane is not aimed along a path shorter than this share of the radius: it would follow noise.
-LEAST_AIMED_PATH = cython.declare(cython.double, 0.01)
+MIN_AIMED_PATH = cython.declare(cython.double, 0.01)
 
 
 @cython.final
@@ -39,7 +39,7 @@ class Impacts:
     queue: Queue
     plane: Plane
     struck: Ints  # for each ball, bit n is set if it has bounced in pass n
-    violence: float  # the most radii by which a queued impact closes in the tick
+    max_closing_speed: float  # the most radii by which a queued impact closes in the tick
 
     def __init__(self, restitution: float, threshold: float) -> None:
         self.restitution, self.threshold = restitution, threshold
@@ -47,17 +47,17 @@ class Impacts:
         self.struck = Ints()
 
     @cython.cfunc
-    def foresee(
+    def predict(
         self, balls: Balls, fixtures: Fixtures, contacts: Contacts, dt: float
     ) -> cython.int:
         """Queue the impacts that the present velocities lead to. Return the slices they need."""
         self.queue.reserve(contacts.count)
         self.queue.clear()
-        self.violence = 0.0
+        self.max_closing_speed = 0.0
         for k in range(contacts.count):
-            if self.threatens(balls, contacts, k, dt):
-                self.consider(balls, fixtures, contacts, k, dt)
-        return 1 + cython.cast(cython.int, min(self.violence, MAX_SLICES - 1.0))
+            if self.may_collide(balls, contacts, k, dt):
+                self.queue_if_impact(balls, fixtures, contacts, k, dt)
+        return 1 + cython.cast(cython.int, min(self.max_closing_speed, MAX_SLICES - 1.0))
 
     @cython.cfunc
     def resolve(
@@ -70,9 +70,9 @@ class Impacts:
         self.bounce_queued(balls, fixtures, contacts, 1, dt)
         for done in range(1, IMPACT_PASSES):
             bounced, start = 0, 0
-            while start < contacts.count:  # a patch at a time, while its rows are cached
-                stop = min(start + PATCH, contacts.count)
-                self.queue_sequels(balls, fixtures, contacts, start, stop, 1 << (done - 1), dt)
+            while start < contacts.count:  # a block at a time, while its rows are cached
+                stop = min(start + BLOCK_SIZE, contacts.count)
+                self.queue_follow_ups(balls, fixtures, contacts, start, stop, 1 << (done - 1), dt)
                 bounced += self.bounce_queued(balls, fixtures, contacts, 1 << done, dt)
                 start = stop
             if not bounced:
@@ -80,7 +80,7 @@ class Impacts:
 
     @cython.cfunc
     @cython.exceptval(check=False)
-    def queue_sequels(
+    def queue_follow_ups(
         self,
         balls: Balls,
         fixtures: Fixtures,
@@ -94,8 +94,8 @@ class Impacts:
         struck, a, b = self.struck.at, contacts.a, contacts.b
         self.queue.clear()
         for k in range(start, stop):
-            if (struck[a[k]] | struck[b[k]]) & mark and self.threatens(balls, contacts, k, dt):
-                self.consider(balls, fixtures, contacts, k, dt)
+            if (struck[a[k]] | struck[b[k]]) & mark and self.may_collide(balls, contacts, k, dt):
+                self.queue_if_impact(balls, fixtures, contacts, k, dt)
 
     @cython.cfunc
     def bounce_queued(
@@ -108,7 +108,9 @@ class Impacts:
             row = self.queue.take()
             k = self.queue.contact[row]
             # An impact before it may have turned one of the balls away.
-            if end_gap(balls, contacts, k, dt) < 0.0 and self.bounces(balls, fixtures, contacts, k):
+            if predicted_gap(balls, contacts, k, dt) < 0.0 and self.is_impact(
+                balls, fixtures, contacts, k
+            ):
                 self.bounce(balls, fixtures, contacts, row, dt)
                 self.struck.at[contacts.a[k]] |= mark
                 self.struck.at[contacts.b[k]] |= mark if k < contacts.ball_pairs else 0
@@ -118,38 +120,48 @@ class Impacts:
     @cython.cfunc
     @cython.inline
     @cython.exceptval(check=False)
-    def threatens(self, balls: Balls, contacts: Contacts, k: cython.int, dt: float) -> cython.bint:
+    def may_collide(
+        self, balls: Balls, contacts: Contacts, k: cython.int, dt: float
+    ) -> cython.bint:
         """A quick test that every impact passes, and few other contacts."""
-        fast = cython.cast(cython.int, -contacts.across(k, balls.vx, balls.vy) > self.threshold)
-        return bool(fast | contacts.watched[k]) and end_gap(balls, contacts, k, dt) < 0.0
+        fast = cython.cast(
+            cython.int, -contacts.normal_part(k, balls.vx, balls.vy) > self.threshold
+        )
+        return bool(fast | contacts.is_round[k]) and predicted_gap(balls, contacts, k, dt) < 0.0
 
     @cython.cfunc
     @cython.exceptval(check=False)
-    def consider(
+    def queue_if_impact(
         self, balls: Balls, fixtures: Fixtures, contacts: Contacts, k: cython.int, dt: float
     ) -> cython.void:
         """Queue a contact if its plane will be crossed, even when aimed, hard enough to bounce."""
         self.aim(balls, fixtures, contacts, k, dt)
-        gap = end_gap(balls, contacts, k, dt)
-        if gap < 0.0 and self.bounces(balls, fixtures, contacts, k):
+        gap = predicted_gap(balls, contacts, k, dt)
+        if gap < 0.0 and self.is_impact(balls, fixtures, contacts, k):
             queue, other = self.queue, contacts.other[k]
             row = queue.put(k, gap)
-            queue.mass[row], queue.friction[row] = contacts.mass[k], contacts.friction[k]
+            queue.mass[row], queue.friction[row] = contacts.normal_mass[k], contacts.friction[k]
             own = balls.restitution[contacts.a[k]]
             its = balls.restitution[other] if other >= 0 else fixtures.restitution[~other]
-            queue.restitution[row] = pair_value(own, its, self.restitution)
-            speed = max(-contacts.across(k, balls.vx, balls.vy), kick_of(fixtures, contacts, k))
-            self.violence = max(self.violence, speed * dt / contacts.least_radius(k, balls))
+            queue.restitution[row] = mix_coefficients(own, its, self.restitution)
+            speed = max(
+                -contacts.normal_part(k, balls.vx, balls.vy), kick_speed(fixtures, contacts, k)
+            )
+            self.max_closing_speed = max(
+                self.max_closing_speed, speed * dt / contacts.smaller_radius(k, balls)
+            )
 
     @cython.cfunc
     @cython.inline
     @cython.exceptval(check=False)
-    def bounces(
+    def is_impact(
         self, balls: Balls, fixtures: Fixtures, contacts: Contacts, k: cython.int
     ) -> cython.bint:
         """Whether a touch is an impact. With a bumper it is, unless the ball is on its way out."""
-        kick = kick_of(fixtures, contacts, k)
-        return -contacts.across(k, balls.vx, balls.vy) > (-0.5 * kick if kick else self.threshold)
+        kick = kick_speed(fixtures, contacts, k)
+        return -contacts.normal_part(k, balls.vx, balls.vy) > (
+            -0.5 * kick if kick else self.threshold
+        )
 
     @cython.cfunc
     @cython.exceptval(check=False)
@@ -160,18 +172,16 @@ class Impacts:
         a, b = contacts.a[k], contacts.b[k]
         path_x = balls.dx[a] - balls.dx[b] + dt * (balls.vx[a] - balls.vx[b])
         path_y = balls.dy[a] - balls.dy[b] + dt * (balls.vy[a] - balls.vy[b])
-        if abs(path_x) + abs(path_y) < LEAST_AIMED_PATH * balls.radius[a]:
+        if abs(path_x) + abs(path_y) < MIN_AIMED_PATH * balls.radius[a]:
             return
         plane = self.plane
         if k < contacts.ball_pairs:
             if contacts.gap[k] <= 0.0:
                 return
             x, y = balls.x[b] - balls.x[a], balls.y[b] - balls.y[a]
-            plane.take_point(x, y, balls.radius[a] + balls.radius[b])
+            plane.set_ball(x, y, balls.radius[a] + balls.radius[b])
         else:
-            plane.take_fixture(
-                fixtures, ~contacts.other[k], balls.x[a], balls.y[a], balls.radius[a]
-            )
+            plane.set_fixture(fixtures, ~contacts.other[k], balls.x[a], balls.y[a], balls.radius[a])
         plane.face(ANY_GAP)
         plane.aim(path_x, path_y)
         contacts.nx[k], contacts.ny[k], contacts.gap[k] = plane.nx, plane.ny, plane.gap
@@ -183,32 +193,32 @@ class Impacts:
     ) -> cython.void:
         """Give a queued pair the impulse of the moment at which they touch."""
         k, mass = self.queue.contact[row], self.queue.mass[row]
-        gap, speed = contacts.gap_now(k, balls), -contacts.across(k, balls.vx, balls.vy)
+        gap, speed = contacts.gap_now(k, balls), -contacts.normal_part(k, balls.vx, balls.vy)
         time = 0.0
         if gap > 0.0 and speed > 0.0:
-            gain = -2.0 * gap * contacts.across(k, balls.ax, balls.ay)
+            gain = -2.0 * gap * contacts.normal_part(k, balls.ax, balls.ay)
             arrival = sqrt(max(0.0, speed * speed + gain))
             time, speed = 2.0 * gap / (speed + arrival), arrival
-        kick = kick_of(fixtures, contacts, k)
+        kick = kick_speed(fixtures, contacts, k)
         leaving = max(kick, self.queue.restitution[row] * speed)
         normal = mass * (speed + leaving)
-        slip = contacts.slip(k, balls) + time * contacts.along(k, balls.ax, balls.ay)
-        tangent = clamp(-TANGENT_SHARE * mass * slip, self.queue.friction[row] * normal)
-        contacts.apply(k, balls, normal, tangent)
-        contacts.shift(k, balls, -time * normal, -time * tangent)
-        pressing = -contacts.across(k, balls.ax, balls.ay)
+        slip = contacts.slip_speed(k, balls) + time * contacts.tangent_part(k, balls.ax, balls.ay)
+        tangent = clamp(-TANGENT_MASS_RATIO * mass * slip, self.queue.friction[row] * normal)
+        contacts.apply_impulse(k, balls, normal, tangent)
+        contacts.displace_balls(k, balls, -time * normal, -time * tangent)
+        pressing = -contacts.normal_part(k, balls.ax, balls.ay)
         if gap > 0.0 and leaving > dt * pressing:
             # After so late a bounce a straight step may still end inside, by under twice its fall.
             # Move the plane out of the way, so that the solver lets the ball fly.
             contacts.gap[k] += 2.0 * dt * dt * positive(pressing)
-        if kick or speed >= LEAST_HIT_SPEED:
+        if kick or speed >= MIN_HIT_SPEED:
             self.hits.record(contacts.a[k], contacts.other[k], max(0.0, speed))
 
 
 @cython.cfunc
 @cython.inline
 @cython.exceptval(check=False)
-def kick_of(fixtures: Fixtures, contacts: Contacts, k: cython.int) -> float:
+def kick_speed(fixtures: Fixtures, contacts: Contacts, k: cython.int) -> float:
     """The least speed at which a contact throws its ball off: 0 but for a bumper."""
     return 0.0 if k < contacts.ball_pairs else fixtures.strength[~contacts.other[k]]
 
@@ -216,9 +226,9 @@ def kick_of(fixtures: Fixtures, contacts: Contacts, k: cython.int) -> float:
 @cython.cfunc
 @cython.inline
 @cython.exceptval(check=False)
-def end_gap(balls: Balls, contacts: Contacts, k: cython.int, dt: float) -> float:
+def predicted_gap(balls: Balls, contacts: Contacts, k: cython.int, dt: float) -> float:
     """The least gap that a solver could foresee for the tick's end, if nothing interfered."""
     # A parabola falls a dt² / 2, and a single straight step twice as far.
-    parting = contacts.across(k, balls.ax, balls.ay)
-    speed = contacts.across(k, balls.vx, balls.vy) + dt * min(parting, 0.5 * parting)
+    parting = contacts.normal_part(k, balls.ax, balls.ay)
+    speed = contacts.normal_part(k, balls.vx, balls.vy) + dt * min(parting, 0.5 * parting)
     return contacts.gap_now(k, balls) + dt * speed

@@ -23,7 +23,7 @@ MAX_DRAG = cython.declare(cython.double, 1e6)  # 1/s
 
 
 @cython.cfunc
-def within(name: str, value: float, least: float, most: float) -> float:
+def check_range(name: str, value: float, least: float, most: float) -> float:
     """The value, if it is in range. NaN never is."""
     if not least <= value <= most:
         raise ValueError(f"{name} must be between {least:g} and {most:g}, not {value:g}")
@@ -31,13 +31,13 @@ def within(name: str, value: float, least: float, most: float) -> float:
 
 
 @cython.cfunc
-def either_way(name: str, value: float, most: float) -> float:
+def check_magnitude(name: str, value: float, most: float) -> float:
     """The value, if its size is in range."""
-    return within(name, value, -most, most)
+    return check_range(name, value, -most, most)
 
 
 @cython.cfunc
-def one_of(name: str, number: SupportsIndex, count: cython.int) -> cython.int:
+def check_number(name: str, number: SupportsIndex, count: cython.int) -> cython.int:
     """The number, if one of the `count` things of its kind has it."""
     checked = index(number)
     if not 0 <= checked < count:

@@ -27,10 +27,10 @@ def move_balls(balls: Balls, scenery: Scenery, plane: Plane, dt: float, h: float
         if balls.removed[ball]:
             continue
         # Straight steps fall further than the parabola that a ball in free flight follows.
-        excess = 0.0 if balls.load[ball] else overshoot
+        excess = 0.0 if balls.total_impulse[ball] else overshoot
         dx = balls.dx[ball] = clamp(balls.dx[ball] - excess * balls.ax[ball], farthest)
         dy = balls.dy[ball] = clamp(balls.dy[ball] - excess * balls.ay[ball], farthest)
-        safe = positive(balls.room[ball] - HARD_CORE * balls.radius[ball])
+        safe = positive(balls.clearance[ball] - HARD_CORE * balls.radius[ball])
         if dx * dx + dy * dy > safe * safe:
             keep_out_of_walls(balls, ball, scenery, plane)
         x, y = balls.x[ball] + balls.dx[ball], balls.y[ball] + balls.dy[ball]
@@ -48,7 +48,7 @@ def apply_drag(balls: Balls, dt: float) -> cython.void:
         kept = 1.0 / (1.0 + dt * balls.damping[ball])
         balls.vx[ball] = clamp(kept * balls.vx[ball], MAX_SPEED)
         balls.vy[ball] = clamp(kept * balls.vy[ball], MAX_SPEED)
-        balls.rim[ball] = clamp(kept * balls.rim[ball], MAX_SPEED)
+        balls.rim_speed[ball] = clamp(kept * balls.rim_speed[ball], MAX_SPEED)
 
 
 @cython.cfunc
@@ -65,7 +65,7 @@ def keep_out_of_walls(
         clear = True
         for entry in range(found):
             row = scenery.found.at[entry]
-            plane.take_fixture(fixtures, row, x, y, core)
+            plane.set_fixture(fixtures, row, x, y, core)
             if fixtures.kind[row] == BOWL or not plane.face(distance):
                 continue
             if dx * plane.nx + dy * plane.ny > plane.gap:

@@ -9,11 +9,11 @@ from math import sqrt
 from physics._core import cython
 from physics._core.balls import Balls
 from physics._core.cells import Cells
+from physics._core.columns import ColumnStore
 from physics._core.contacts import check_contact_count
-from physics._core.table import Table
 
 # A ball's radius is taken as this much larger, to catch neighbours that others push it into.
-LEEWAY = cython.declare(cython.double, 1.05)
+RADIUS_MARGIN = cython.declare(cython.double, 1.05)
 # A circle is outsized if its radius is over this many times the mean.
 OUTSIZED = cython.declare(cython.double, 1.5)
 # Up to so many balls, trying every pair is quicker than sorting them.
@@ -21,7 +21,7 @@ FEW_BALLS = cython.declare(cython.int, 16)
 BUCKETS_PER_BALL = cython.declare(cython.int, 2)
 # Balls with up to so many cells each in the rectangle round them get a grid that fits it.
 COMPACT = cython.declare(cython.double, 6.0)
-# Cells across a band: a patch of a pile is then about as high as it is wide.
+# Cells across a band: a block of a pile is then about as high as it is wide.
 BAND = cython.declare(cython.int, 32)
 # Three cells of a pile seldom hold more circles than this.
 SURE_TRIES = cython.declare(cython.int, 4)
@@ -29,7 +29,7 @@ SURE_TRIES = cython.declare(cython.int, 4)
 
 @cython.final
 @cython.cclass
-class Circles(Table):
+class Circles(ColumnStore):
     """The bounding circles of the balls in play."""
 
     x: cython.p_double
@@ -49,7 +49,7 @@ class Circles(Table):
 
 @cython.final
 @cython.cclass
-class Pairs(Table):
+class Pairs(ColumnStore):
     """Pairs of balls."""
 
     first: cython.p_int
@@ -145,7 +145,7 @@ class PairFinder:
             half_x, half_y = 0.5 * dt * balls.vx[ball], 0.5 * dt * balls.vy[ball]
             circles.x[count], circles.y[count] = balls.x[ball] + half_x, balls.y[ball] + half_y
             stray = sqrt(half_x * half_x + half_y * half_y) + 0.5 * fall
-            circles.reach[count] = LEEWAY * balls.radius[ball] + stray
+            circles.reach[count] = RADIUS_MARGIN * balls.radius[ball] + stray
             circles.ball[count] = ball
             count += 1 - balls.removed[ball]
         circles.count = count
@@ -199,7 +199,7 @@ class PairFinder:
 
     @cython.cfunc
     def pair_usual(self) -> cython.void:
-        """Go down the grid in bands, so that the pairs of a patch share most of their balls."""
+        """Go down the grid in bands, so that the pairs of a block share most of their balls."""
         starts, buckets, stride = self.cells.starts.at, self.cells.mask + 1, self.cells.row_stride
         for band in range((stride + BAND - 1) // BAND):
             first = band * BAND

@@ -11,7 +11,7 @@ from physics._core import cython
 from physics._core.fixtures import Fixtures
 
 # Lengths below this (units) have no direction worth trusting.
-NO_LENGTH = cython.declare(cython.double, 1e-12)
+MIN_LENGTH = cython.declare(cython.double, 1e-12)
 # A path that cuts less than this fraction of the radius into an obstacle misses it. A rolling
 # ball sinks a little into its floor, and would otherwise trip where two walls meet in line.
 GRAZE = cython.declare(cython.double, 0.005)
@@ -37,7 +37,7 @@ class Plane:
     @cython.cfunc
     @cython.inline
     @cython.exceptval(check=False)
-    def take_point(self, x: float, y: float, radius: float) -> cython.void:
+    def set_ball(self, x: float, y: float, radius: float) -> cython.void:
         """Make another ball the obstacle."""
         self.x1 = self.x2 = x
         self.y1 = self.y2 = y
@@ -46,7 +46,7 @@ class Plane:
     @cython.cfunc
     @cython.inline
     @cython.exceptval(check=False)
-    def take_fixture(
+    def set_fixture(
         self, fixtures: Fixtures, row: cython.int, x: float, y: float, radius: float
     ) -> cython.void:
         """Make a fixture the obstacle of a ball at (x, y)."""
@@ -60,7 +60,7 @@ class Plane:
     def face(self, most_gap: float) -> cython.bint:
         """Face the obstacle's closest point, and say so, unless its gap is over `most_gap`."""
         wx, wy = self.x2 - self.x1, self.y2 - self.y1
-        along = -(self.x1 * wx + self.y1 * wy) / max(wx * wx + wy * wy, NO_LENGTH * NO_LENGTH)
+        along = -(self.x1 * wx + self.y1 * wy) / max(wx * wx + wy * wy, MIN_LENGTH * MIN_LENGTH)
         self.flat = 0.0 < along < 1.0
         along = max(0.0, min(1.0, along))
         x, y = self.x1 + along * wx, self.y1 + along * wy
@@ -69,12 +69,12 @@ class Plane:
             return False
         distance = sqrt(square)
         self.gap = distance - self.radius
-        if distance > NO_LENGTH:
+        if distance > MIN_LENGTH:
             self.nx, self.ny = x / distance, y / distance
         else:  # the centre is on the segment, and either side of it will do
             length = sqrt(wx * wx + wy * wy)
-            self.nx = -wy / length if length > NO_LENGTH else 0.0
-            self.ny = wx / length if length > NO_LENGTH else 1.0
+            self.nx = -wy / length if length > MIN_LENGTH else 0.0
+            self.ny = wx / length if length > MIN_LENGTH else 1.0
         return True
 
     @cython.cfunc
@@ -82,7 +82,7 @@ class Plane:
     def aim(self, path_x: float, path_y: float) -> cython.void:
         """Turn a facing plane to where the path meets the obstacle, or along it if it misses."""
         length = sqrt(path_x * path_x + path_y * path_y)
-        if length <= NO_LENGTH or path_x * self.nx + path_y * self.ny <= 0.0:
+        if length <= MIN_LENGTH or path_x * self.nx + path_y * self.ny <= 0.0:
             return
         ux, uy = path_x / length, path_y / length
         side1, side2 = ux * self.y1 - uy * self.x1, ux * self.y2 - uy * self.x2
@@ -101,14 +101,14 @@ class Plane:
         wx, wy = self.x2 - self.x1, self.y2 - self.y1
         length = sqrt(wx * wx + wy * wy)
         along = 0.0  # where the ball comes level with the flat side, from the first end
-        if length > NO_LENGTH:
+        if length > MIN_LENGTH:
             wx, wy = wx / length, wy / length
             nx, ny = (-wy, wx) if wx * self.y1 > wy * self.x1 else (wy, -wx)
             height, descent = self.x1 * nx + self.y1 * ny, ux * nx + uy * ny
             along = -(self.x1 * wx + self.y1 * wy)
             if height > solid:
-                along += (ux * wx + uy * wy) * (height - solid) / max(descent, NO_LENGTH)
-                if descent <= NO_LENGTH or 0.0 <= along <= length:
+                along += (ux * wx + uy * wy) * (height - solid) / max(descent, MIN_LENGTH)
+                if descent <= MIN_LENGTH or 0.0 <= along <= length:
                     self.nx, self.ny, self.gap = nx, ny, height - self.radius
                     return
         if self.gap > 0.0:

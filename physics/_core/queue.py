@@ -1,16 +1,16 @@
 """Impacts in order of urgency."""
 
 from physics._core import cython
-from physics._core.batches import PATCH
-from physics._core.table import Table
+from physics._core.batches import BLOCK_SIZE
+from physics._core.columns import ColumnStore
 
 
 @cython.final
 @cython.cclass
-class Queue(Table):
+class Queue(ColumnStore):
     """Impacts are all put in, in their contacts' order, and then all taken out, least key first.
 
-    Order matters only among neighbours, so a large world is sorted one patch at a time, which keeps
+    Order matters only among neighbours, so a large world is sorted one block at a time, which keeps
     the cost linear. The rows that have been loaded make room for a binary heap at the front.
     """
 
@@ -53,7 +53,7 @@ class Queue(Table):
     def take(self) -> cython.int:
         """The next row. This may be called `count` times."""
         if self.heaped == 0:
-            self.load_patch()
+            self.load_block()
         first = self.row[0]
         self.heaped -= 1
         last, hole, child = self.heaped, 0, 1
@@ -68,9 +68,9 @@ class Queue(Table):
 
     @cython.cfunc
     @cython.exceptval(check=False)
-    def load_patch(self) -> cython.void:
-        """Move the next patch's impacts into the heap."""
-        end = (self.contact[self.loaded] // PATCH + 1) * PATCH
+    def load_block(self) -> cython.void:
+        """Move the next block's impacts into the heap."""
+        end = (self.contact[self.loaded] // BLOCK_SIZE + 1) * BLOCK_SIZE
         while self.loaded < self.count and self.contact[self.loaded] < end:
             key, row, hole = self.key[self.loaded], self.loaded, self.heaped
             self.loaded += 1

@@ -1,8 +1,8 @@
 """A world's fixtures: which of them are still there, and which are near a point."""
 
 from physics._core import cython
+from physics._core.columns import Ints
 from physics._core.fixtures import Fixtures
-from physics._core.table import Ints
 
 # What is known of a fixture.
 PRESENT = cython.declare(cython.int, 0)

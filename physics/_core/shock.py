@@ -10,11 +10,11 @@ take back what proves too much. Without that, ten passes leave a deep pile creep
 
 from physics._core import cython
 from physics._core.balls import Balls
+from physics._core.columns import ColumnStore
 from physics._core.contacts import Contacts, positive
 from physics._core.graph import ContactGraph
-from physics._core.memory import Memory
 from physics._core.solver import Solver, add_scaled
-from physics._core.table import Table
+from physics._core.warm_start import WarmStartCache
 
 # Restitution rises by tenths from -0.9 to 0: each pass takes a larger share of what approach is
 # left, so that a ball on two supports loads both rather than the first that is visited.
@@ -29,7 +29,7 @@ SLOP = cython.declare(cython.double, 0.01)
 
 @cython.final
 @cython.cclass
-class Masses(Table):
+class Masses(ColumnStore):
     """The balls' true inverse masses, kept while finished levels are made immovable."""
 
     inverse: cython.p_double
@@ -54,22 +54,24 @@ class ShockSolver(Solver):
         self.stack = Contacts()
 
     @cython.cfunc
-    def solve(self, balls: Balls, contacts: Contacts, memory: Memory, dt: float) -> cython.void:
+    def solve(
+        self, balls: Balls, contacts: Contacts, cache: WarmStartCache, dt: float
+    ) -> cython.void:
         stack = self.stack
         self.graph.build(balls, contacts)
-        self.stack_up(balls, contacts, dt)
-        memory.recall(stack, balls.count, dt)
+        self.sort_bottom_up(balls, contacts, dt)
+        cache.load(stack, balls.count, dt)
         add_scaled(balls.vx, balls.ax, dt, balls.count)
         add_scaled(balls.vy, balls.ay, dt, balls.count)
-        settle(balls, stack)
-        memory.remember(stack, dt)  # while each impulse still has its opposite
+        run_contact_passes(balls, stack)
+        cache.save(stack, dt)  # while each impulse still has its opposite
         self.propagate_shock(balls, stack)
         add_scaled(balls.dx, balls.vx, dt, balls.count)
         add_scaled(balls.dy, balls.vy, dt, balls.count)
         push_out(balls, stack)
 
     @cython.cfunc
-    def stack_up(self, balls: Balls, contacts: Contacts, dt: float) -> cython.void:
+    def sort_bottom_up(self, balls: Balls, contacts: Contacts, dt: float) -> cython.void:
         """Copy the contacts from the bottom up. A pair may close its gap, but sink no deeper."""
         stack, rank = self.stack, self.graph.rank.at
         stack.reserve(contacts.count)
@@ -79,8 +81,11 @@ class ShockSolver(Solver):
             stack.a[row], stack.b[row] = contacts.a[k], contacts.b[k]
             stack.other[row], stack.gap[row] = contacts.other[k], contacts.gap[k]
             stack.nx[row], stack.ny[row] = contacts.nx[k], contacts.ny[k]
-            stack.mass[row], stack.friction[row] = contacts.mass[k], contacts.friction[k]
-            stack.allowance[row] = (contacts.gap_now(k, balls) + positive(-contacts.gap[k])) / dt
+            stack.normal_mass[row], stack.friction[row] = (
+                contacts.normal_mass[k],
+                contacts.friction[k],
+            )
+            stack.bias[row] = (contacts.gap_now(k, balls) + positive(-contacts.gap[k])) / dt
 
     @cython.cfunc
     def propagate_shock(self, balls: Balls, stack: Contacts) -> cython.void:
@@ -90,16 +95,16 @@ class ShockSolver(Solver):
         for level in range(starts.count - 1):
             for _ in range(LEVEL_SWEEPS):
                 for k in range(starts.at[level], starts.at[level + 1]):
-                    resist(balls, stack, k, self.fix_lower(balls, stack, k), 1.0)
+                    solve_contact(balls, stack, k, self.freeze_lower_ball(balls, stack, k), 1.0)
         self.restore_masses(balls)
         for k in range(stack.count):
-            balls.load[stack.a[k]] += stack.normal[k]
-            balls.load[stack.b[k]] += stack.normal[k]
+            balls.total_impulse[stack.a[k]] += stack.normal_impulse[k]
+            balls.total_impulse[stack.b[k]] += stack.normal_impulse[k]
 
     @cython.cfunc
     @cython.inline
     @cython.exceptval(check=False)
-    def fix_lower(self, balls: Balls, contacts: Contacts, k: cython.int) -> float:
+    def freeze_lower_ball(self, balls: Balls, contacts: Contacts, k: cython.int) -> float:
         """Make a contact's lower ball, if it has one, immovable. Return the mass now felt."""
         a, b, level = contacts.a[k], contacts.b[k], self.graph.level.at
         if level[a] != level[b]:
@@ -108,7 +113,7 @@ class ShockSolver(Solver):
 
     @cython.cfunc
     def save_masses(self, balls: Balls) -> cython.void:
-        """Keep what `fix_lower` overwrites."""
+        """Keep what `freeze_lower_ball` overwrites."""
         self.masses.reserve(balls.count)
         for ball in range(balls.count):
             self.masses.inverse[ball] = balls.inverse_mass[ball]
@@ -116,32 +121,36 @@ class ShockSolver(Solver):
     @cython.cfunc
     @cython.exceptval(check=False)
     def restore_masses(self, balls: Balls) -> cython.void:
-        """Undo `fix_lower`."""
+        """Undo `freeze_lower_ball`."""
         for ball in range(balls.count):
             balls.inverse_mass[ball] = self.masses.inverse[ball]
 
 
 @cython.cfunc
 @cython.exceptval(check=False)
-def settle(balls: Balls, stack: Contacts) -> cython.void:
+def run_contact_passes(balls: Balls, stack: Contacts) -> cython.void:
     """The contact passes."""
     for k in range(stack.count):
-        stack.apply(k, balls, stack.normal[k], stack.tangent[k])
+        stack.apply_impulse(k, balls, stack.normal_impulse[k], stack.tangent_impulse[k])
     for done in range(CONTACT_PASSES):
         share = (done + 1.0) / CONTACT_PASSES  # 1 + e
         for k in range(stack.count):
-            resist(balls, stack, k, stack.mass[k], share)
+            solve_contact(balls, stack, k, stack.normal_mass[k], share)
 
 
 @cython.cfunc
 @cython.inline
 @cython.exceptval(check=False)
-def resist(balls: Balls, stack: Contacts, k: cython.int, mass: float, share: float) -> cython.void:
-    """Take a share of the approach that is past a pair's allowance."""
-    spare = stack.across(k, balls.vx, balls.vy) + stack.allowance[k]
-    slip, old = stack.slip(k, balls), stack.normal[k]
-    stack.normal[k] = positive(old - share * mass * spare)
-    stack.apply(k, balls, stack.normal[k] - old, stack.grip(k, mass, slip))
+def solve_contact(
+    balls: Balls, stack: Contacts, k: cython.int, mass: float, share: float
+) -> cython.void:
+    """Take a share of the approach that is past a pair's bias."""
+    spare = stack.normal_part(k, balls.vx, balls.vy) + stack.bias[k]
+    slip, old = stack.slip_speed(k, balls), stack.normal_impulse[k]
+    stack.normal_impulse[k] = positive(old - share * mass * spare)
+    stack.apply_impulse(
+        k, balls, stack.normal_impulse[k] - old, stack.solve_friction(k, mass, slip)
+    )
 
 
 @cython.cfunc
@@ -153,9 +162,9 @@ def push_out(balls: Balls, stack: Contacts) -> cython.void:
     overlaps of a whole pile would add up in its top ball, and crush it against whatever is above.
     """
     for k in range(stack.count):
-        stack.gap[k] += SLOP * stack.least_radius(k, balls) if stack.other[k] >= 0 else 0.0
+        stack.gap[k] += SLOP * stack.smaller_radius(k, balls) if stack.other[k] >= 0 else 0.0
     for _ in range(PUSH_OUT_SWEEPS):
         for k in range(stack.count):
             depth = positive(-stack.gap_now(k, balls))
             of_b = 0.5 * depth if stack.other[k] >= 0 else 0.0
-            stack.part(k, balls, depth - of_b, of_b)
+            stack.separate_balls(k, balls, depth - of_b, of_b)

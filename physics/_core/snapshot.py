@@ -15,7 +15,7 @@ class Snapshot:
     gravity_x: float
     gravity_y: float
     balls: bytearray
-    memory: bytearray
+    cache: bytearray
     hits: bytearray
     fixtures: Fixtures
     removals: bytearray

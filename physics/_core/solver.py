@@ -3,7 +3,7 @@
 from physics._core import cython
 from physics._core.balls import Balls
 from physics._core.contacts import Contacts
-from physics._core.memory import Memory
+from physics._core.warm_start import WarmStartCache
 
 
 @cython.cclass
@@ -14,10 +14,12 @@ class Solver:
     steps: cython.int  # how many straight steps its last solve took
 
     @cython.cfunc
-    def solve(self, balls: Balls, contacts: Contacts, memory: Memory, dt: float) -> cython.void:
+    def solve(
+        self, balls: Balls, contacts: Contacts, cache: WarmStartCache, dt: float
+    ) -> cython.void:
         """Accelerate the balls, keep them apart, and add their moves to `dx` and `dy`.
 
-        `memory` holds the forces of the tick before, and is left with those of this one.
+        `cache` holds the forces of the tick before, and is left with those of this one.
         """
         raise NotImplementedError
 

@@ -3,21 +3,21 @@
 from typing import SupportsFloat
 
 from physics._core import cython
-from physics._core.limits import within
+from physics._core.limits import check_range
 
 UNSET = cython.declare(cython.double, -1.0)
 
 
 @cython.cfunc
-def own_value(name: str, value: SupportsFloat | None, most: float) -> float:
+def check_coefficient(name: str, value: SupportsFloat | None, most: float) -> float:
     """A ball's or wall's coefficient, as it is stored."""
-    return UNSET if value is None else within(name, value, 0.0, most)  # type: ignore[arg-type]
+    return UNSET if value is None else check_range(name, value, 0.0, most)  # type: ignore[arg-type]
 
 
 @cython.cfunc
 @cython.inline
 @cython.exceptval(check=False)
-def pair_value(first: float, second: float, default: float) -> float:
+def mix_coefficients(first: float, second: float, default: float) -> float:
     """The world's value if neither has its own, the one's that has, or the mean of both."""
     if first < 0.0:
         return default if second < 0.0 else second

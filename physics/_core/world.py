@@ -27,17 +27,17 @@ from physics._core.limits import (
     MIN_DT,
     MIN_MASS,
     MIN_RADIUS,
-    either_way,
-    one_of,
-    within,
+    check_magnitude,
+    check_number,
+    check_range,
 )
-from physics._core.memory import Memory
 from physics._core.motion import apply_drag, move_balls
 from physics._core.scenery import Scenery
 from physics._core.shock import ShockSolver
 from physics._core.snapshot import Snapshot
 from physics._core.solver import Solver
-from physics._core.surface import UNSET, own_value
+from physics._core.surface import UNSET, check_coefficient
+from physics._core.warm_start import WarmStartCache
 from physics._hit import Hit
 
 SOLVERS = ("impulse", "shock")
@@ -60,7 +60,7 @@ class World:
     _balls: Balls
     _scenery: Scenery
     _contacts: Contacts
-    _memory: Memory
+    _cache: WarmStartCache
     _detector: Detector
     _impacts: Impacts
     _solver: Solver
@@ -76,10 +76,10 @@ class World:
         solver: str = "impulse",
         drag: float = 0.0,
     ) -> None:
-        self._dt = within("dt", dt, MIN_DT, MAX_DT)
-        self._drag = within("drag", drag, 0.0, MAX_DRAG)
-        friction = within("friction", friction, 0.0, MAX_FRICTION)
-        restitution = within("restitution", restitution, 0.0, 1.0)
+        self._dt = check_range("dt", dt, MIN_DT, MAX_DT)
+        self._drag = check_range("drag", drag, 0.0, MAX_DRAG)
+        friction = check_range("friction", friction, 0.0, MAX_FRICTION)
+        restitution = check_range("restitution", restitution, 0.0, 1.0)
         if solver not in SOLVERS:
             raise ValueError(f"solver must be one of {', '.join(SOLVERS)}, not {solver!r}")
         self._settings = (self._dt, friction, restitution, solver, self._drag)
@@ -87,7 +87,7 @@ class World:
         self._detector = Detector(friction)
         self._impacts = Impacts(restitution, self._solver.threshold)
         self._balls, self._scenery, self._energy = Balls(), Scenery(), EnergyGuard()
-        self._contacts, self._memory = Contacts(), Memory()
+        self._contacts, self._cache = Contacts(), WarmStartCache()
         self._gravity_x = self._gravity_y = 0.0
         self._positions = self._velocities = None
 
@@ -96,26 +96,26 @@ class World:
         if self._scenery.fixtures.indexed != self._scenery.fixtures.count:
             self._scenery.fixtures.build_grid()
         self._impacts.hits.count = 0
-        slices = self._look_ahead(self._dt)
+        slices = self._detect(self._dt)
         for _ in range(slices):
             if slices > 1:
-                self._look_ahead(self._dt / slices)
+                self._detect(self._dt / slices)
             self._advance(self._dt / slices)
 
     @cython.cfunc
-    def _look_ahead(self, dt: float) -> cython.int:
+    def _detect(self, dt: float) -> cython.int:
         """Find contacts and impacts. Return the number of slices that so long a time needs."""
         balls, scenery, contacts = self._balls, self._scenery, self._contacts
         self._detector.detect(balls, scenery, contacts, self._gravity_x, self._gravity_y, dt)
-        return self._impacts.foresee(balls, scenery.fixtures, contacts, dt)
+        return self._impacts.predict(balls, scenery.fixtures, contacts, dt)
 
     @cython.cfunc
     def _advance(self, dt: float) -> cython.void:
         """Bounce, settle, move."""
         balls, scenery, contacts = self._balls, self._scenery, self._contacts
         self._impacts.resolve(balls, scenery.fixtures, contacts, dt)
-        self._energy.note(balls, dt)
-        self._solver.solve(balls, contacts, self._memory, dt)
+        self._energy.predict_free_flight(balls, dt)
+        self._solver.solve(balls, contacts, self._cache, dt)
         self._energy.enforce(balls, contacts)
         move_balls(balls, scenery, self._detector.plane, dt, dt / self._solver.steps)
         apply_drag(balls, dt)
@@ -129,8 +129,8 @@ class World:
     def gravity(self, value: Iterable[float]) -> None:
         x, y = value
         self._gravity_x, self._gravity_y = (
-            either_way("gravity", x, MAX_ACCELERATION),
-            either_way("gravity", y, MAX_ACCELERATION),
+            check_magnitude("gravity", x, MAX_ACCELERATION),
+            check_magnitude("gravity", y, MAX_ACCELERATION),
         )
 
     @property
@@ -151,7 +151,9 @@ class World:
     def spins(self) -> NDArray[np.float64]:
         """The balls' spins in rad/s, read-only. A positive spin turns +x towards +y."""
         balls = self._balls
-        spins = np.array([balls.rim[ball] / balls.radius[ball] for ball in range(balls.count)])
+        spins = np.array(
+            [balls.rim_speed[ball] / balls.radius[ball] for ball in range(balls.count)]
+        )
         spins.flags.writeable = False
         return spins
 
@@ -174,11 +176,11 @@ class World:
         restitution: SupportsFloat | None = None,
     ) -> int:
         """Add a uniform disc, and return its row in the arrays."""
-        radius = within("radius", radius, MIN_RADIUS, MAX_RADIUS)
-        mass = within("mass", mass, MIN_MASS, MAX_MASS)
-        spin = either_way("spin", spin, MAX_SPEED / radius)
-        own_friction = own_value("friction", friction, MAX_FRICTION)
-        own_restitution = own_value("restitution", restitution, 1.0)
+        radius = check_range("radius", radius, MIN_RADIUS, MAX_RADIUS)
+        mass = check_range("mass", mass, MIN_MASS, MAX_MASS)
+        spin = check_magnitude("spin", spin, MAX_SPEED / radius)
+        own_friction = check_coefficient("friction", friction, MAX_FRICTION)
+        own_restitution = check_coefficient("restitution", restitution, 1.0)
         balls = self._balls
         ball = balls.count
         if ball == MAX_BALLS:
@@ -187,38 +189,38 @@ class World:
         balls.reserve(ball + 2)
         self._place(ball, x, y, vx, vy)
         balls.radius[ball], balls.inverse_mass[ball] = radius, 1.0 / mass
-        balls.rim[ball], balls.drag[ball], balls.removed[ball] = spin * radius, self._drag, 0
+        balls.rim_speed[ball], balls.drag[ball], balls.removed[ball] = spin * radius, self._drag, 0
         balls.friction[ball], balls.restitution[ball] = own_friction, own_restitution
         balls.count += 1
-        balls.lay_ground()
+        balls.reset_ground()
         return ball
 
     def move_ball(
         self, ball: SupportsIndex, x: float, y: float, vx: float = 0.0, vy: float = 0.0
     ) -> None:
         """Put a ball somewhere else, whatever lies between. It keeps its spin."""
-        row = one_of("ball", ball, self._balls.count)
+        row = check_number("ball", ball, self._balls.count)
         if self._balls.removed[row]:
             raise ValueError(f"ball {row} has been removed")
         self._place(row, x, y, vx, vy)
 
     @cython.cfunc
     def _place(self, ball: cython.int, x: float, y: float, vx: float, vy: float) -> cython.void:
-        x, y = either_way("x", x, MAX_COORDINATE), either_way("y", y, MAX_COORDINATE)
-        vx, vy = either_way("vx", vx, MAX_SPEED), either_way("vy", vy, MAX_SPEED)
+        x, y = check_magnitude("x", x, MAX_COORDINATE), check_magnitude("y", y, MAX_COORDINATE)
+        vx, vy = check_magnitude("vx", vx, MAX_SPEED), check_magnitude("vy", vy, MAX_SPEED)
         balls = self._balls
         balls.x[ball], balls.y[ball], balls.vx[ball], balls.vy[ball] = x, y, vx, vy
 
     def remove_ball(self, ball: SupportsIndex) -> None:
         """Take a ball out of play. Its row stays, at rest where it was."""
-        row = one_of("ball", ball, self._balls.count)
+        row = check_number("ball", ball, self._balls.count)
         self._balls.removed[row] = 1
         self._balls.halt(row)
 
     def set_drag(self, ball: SupportsIndex, per_second: float) -> None:
         """Give one ball a drag of its own, in place of the world's."""
-        row = one_of("ball", ball, self._balls.count)
-        self._balls.drag[row] = within("drag", per_second, 0.0, MAX_DRAG)
+        row = check_number("ball", ball, self._balls.count)
+        self._balls.drag[row] = check_range("drag", per_second, 0.0, MAX_DRAG)
 
     def add_wall(
         self,
@@ -231,10 +233,16 @@ class World:
         restitution: SupportsFloat | None = None,
     ) -> int:
         """Add a segment of no thickness, solid from both sides, and return its number."""
-        x1, y1 = either_way("x1", x1, MAX_COORDINATE), either_way("y1", y1, MAX_COORDINATE)
-        x2, y2 = either_way("x2", x2, MAX_COORDINATE), either_way("y2", y2, MAX_COORDINATE)
-        own_friction = own_value("friction", friction, MAX_FRICTION)
-        own_restitution = own_value("restitution", restitution, 1.0)
+        x1, y1 = (
+            check_magnitude("x1", x1, MAX_COORDINATE),
+            check_magnitude("y1", y1, MAX_COORDINATE),
+        )
+        x2, y2 = (
+            check_magnitude("x2", x2, MAX_COORDINATE),
+            check_magnitude("y2", y2, MAX_COORDINATE),
+        )
+        own_friction = check_coefficient("friction", friction, MAX_FRICTION)
+        own_restitution = check_coefficient("restitution", restitution, 1.0)
         row = self._scenery.add(WALL, x1, y1, x2, y2)
         fixtures = self._scenery.fixtures
         fixtures.friction[row], fixtures.restitution[row] = own_friction, own_restitution
@@ -243,11 +251,11 @@ class World:
     def remove_wall(self, wall: SupportsIndex) -> None:
         """Take a wall away. The others keep their numbers."""
         rows = self._scenery.fixtures.wall_rows
-        self._scenery.remove(rows.at[one_of("wall", wall, rows.count)])
+        self._scenery.remove(rows.at[check_number("wall", wall, rows.count)])
 
     def add_bumper(self, x: float, y: float, radius: float, kick: float) -> int:
         """Add a round post that balls leave at `kick` units/s or more, and return its number."""
-        return self._add_round(BUMPER, x, y, radius, within("kick", kick, 0.0, MAX_SPEED), 0.0)
+        return self._add_round(BUMPER, x, y, radius, check_range("kick", kick, 0.0, MAX_SPEED), 0.0)
 
     def add_bowl(self, x: float, y: float, radius: float, pull: float, damping: float) -> int:
         """Add a smooth hollow, and return its number.
@@ -255,15 +263,17 @@ class World:
         `pull` is its greatest acceleration towards the centre, so it holds a ball against any
         steady gravity below that. `damping` is extra drag, per second, inside it.
         """
-        pull = within("pull", pull, 0.0, MAX_ACCELERATION)
-        return self._add_round(BOWL, x, y, radius, pull, within("damping", damping, 0.0, MAX_DRAG))
+        pull = check_range("pull", pull, 0.0, MAX_ACCELERATION)
+        return self._add_round(
+            BOWL, x, y, radius, pull, check_range("damping", damping, 0.0, MAX_DRAG)
+        )
 
     @cython.cfunc
     def _add_round(
         self, kind: cython.int, x: float, y: float, radius: float, strength: float, damping: float
     ) -> cython.int:
-        x, y = either_way("x", x, MAX_COORDINATE), either_way("y", y, MAX_COORDINATE)
-        radius = within("radius", radius, MIN_RADIUS, MAX_RADIUS)
+        x, y = check_magnitude("x", x, MAX_COORDINATE), check_magnitude("y", y, MAX_COORDINATE)
+        radius = check_range("radius", radius, MIN_RADIUS, MAX_RADIUS)
         row = self._scenery.add(kind, x, y, x, y)
         fixtures = self._scenery.fixtures
         fixtures.radius[row], fixtures.strength[row] = radius, strength
@@ -276,7 +286,7 @@ class World:
         saved: Snapshot = Snapshot.__new__(Snapshot)
         saved.settings = self._settings
         saved.gravity_x, saved.gravity_y = self._gravity_x, self._gravity_y
-        saved.balls, saved.memory = self._balls.pack(), self._memory.pack()
+        saved.balls, saved.cache = self._balls.pack(), self._cache.pack()
         saved.hits = self._impacts.hits.pack()
         saved.fixtures, saved.removals = self._scenery.fixtures, self._scenery.save_removals()
         saved.fixtures.shared = True
@@ -291,10 +301,10 @@ class World:
             raise ValueError("the snapshot is of a world with other settings")
         count = self._balls.count
         self._balls.unpack(saved.balls)
-        self._balls.lay_ground()
+        self._balls.reset_ground()
         if self._balls.count != count:
             self._positions = self._velocities = None
-        self._memory.unpack(saved.memory)
+        self._cache.unpack(saved.cache)
         self._impacts.hits.unpack(saved.hits)
         self._scenery.restore(saved.fixtures, saved.removals)
         self._gravity_x, self._gravity_y = saved.gravity_x, saved.gravity_y

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from physics import World
-from physics._core.pairs import LEEWAY
+from physics._core.pairs import RADIUS_MARGIN
 from physics._core.world import World as InterpretedWorld
 from tests.physics.support import run, state
 
@@ -22,12 +22,12 @@ def test_every_close_pair_is_found_once(radii, width, height, origin):
     ]
     for ball in balls:
         world.add_ball(*ball)
-    world._look_ahead(1 / 120)
+    world._detect(1 / 120)
     contacts = world._contacts
     found = [(contacts.a[k], contacts.b[k]) for k in range(contacts.count)]
 
     x, y, radius = np.array(balls).T
-    close = np.hypot(x[:, None] - x, y[:, None] - y) < LEEWAY * (radius[:, None] + radius)
+    close = np.hypot(x[:, None] - x, y[:, None] - y) < RADIUS_MARGIN * (radius[:, None] + radius)
     assert sorted(found) == list(zip(*np.triu(close, 1).nonzero(), strict=True))
 
     ends = contacts.batch_ends.at[: contacts.batch_ends.count].tolist()

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from physics._core import cython
 
-CELL_BYTES = cython.declare(cython.int, 8)  # room for either kind of field, so columns stay aligned
+ITEM_BYTES = cython.declare(cython.int, 8)  # room for either kind of field, so columns stay aligned
 
 
 @cython.cclass
-class Table:
+class ColumnStore:
     """Rows of named fields. A subclass declares the fields and lays them out in `bind`.
 
     Compiled, a field is a bare pointer; interpreted, it is a memoryview, which checks every
@@ -19,10 +19,10 @@ class Table:
     capacity: cython.int
     store: bytearray
     widths: bytearray  # bytes to a value, for each field
-    lasting: cython.int  # the first so many fields outlive a step, and go into snapshots
+    saved_fields: cython.int  # the first so many fields outlive a step, and go into snapshots
 
     def __init__(self) -> None:
-        self.count = self.capacity = self.lasting = 0
+        self.count = self.capacity = self.saved_fields = 0
         self.store = bytearray()
         self.widths = bytearray()
         self.bind()
@@ -53,12 +53,12 @@ class Table:
     def claim(self, width: cython.int) -> cython.int:
         """Note one more field, and return where its column starts."""
         self.widths.append(width)
-        return (len(self.widths) - 1) * self.capacity * CELL_BYTES
+        return (len(self.widths) - 1) * self.capacity * ITEM_BYTES
 
     @cython.cfunc
-    def end_lasting_fields(self) -> cython.void:
+    def end_saved_fields(self) -> cython.void:
         """Mark the fields bound so far as lasting, and the rest as scratch."""
-        self.lasting = len(self.widths)
+        self.saved_fields = len(self.widths)
 
     @cython.cfunc
     def reserve(self, rows: cython.int) -> cython.int:
@@ -69,9 +69,9 @@ class Table:
         return self.capacity
 
     @cython.cfunc
-    def lay_out(self, capacity: cython.int, source: Table) -> cython.void:
+    def lay_out(self, capacity: cython.int, source: ColumnStore) -> cython.void:
         """Move to a new store that holds the rows of `source`."""
-        old, new = source.capacity * CELL_BYTES, capacity * CELL_BYTES
+        old, new = source.capacity * ITEM_BYTES, capacity * ITEM_BYTES
         store = bytearray(new * len(self.widths))
         rows = memoryview(source.store)
         for field in range(len(self.widths)):
@@ -99,7 +99,7 @@ class Table:
     def packed_width(self) -> cython.int:
         """Bytes to a packed row."""
         width = 0
-        for field in range(self.lasting):
+        for field in range(self.saved_fields):
             width += self.widths[field]
         return width
 
@@ -107,8 +107,8 @@ class Table:
     def transfer(self, packed: bytearray, outwards: cython.bint) -> cython.void:
         """Copy the lasting fields to or from their packed form."""
         done = 0
-        for field in range(self.lasting):
-            start = field * self.capacity * CELL_BYTES
+        for field in range(self.saved_fields):
+            start = field * self.capacity * ITEM_BYTES
             size: cython.int = self.count * self.widths[field]
             if outwards:
                 copy_bytes(self.store, start, packed, done, size)
@@ -140,7 +140,7 @@ def copy_bytes(
 
 @cython.final
 @cython.cclass
-class Ints(Table):
+class Ints(ColumnStore):
     """A growable array of integers."""
 
     at: cython.p_int
@@ -148,7 +148,7 @@ class Ints(Table):
     @cython.cfunc
     def bind(self) -> cython.void:
         self.at = self.ints()
-        self.end_lasting_fields()
+        self.end_saved_fields()
 
     @cython.cfunc
     def fill(self, count: cython.int, value: cython.int) -> cython.void:
