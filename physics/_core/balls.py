@@ -15,10 +15,11 @@ VELOCITY_FIELD = cython.declare(cython.int, 2)
 @cython.final
 @cython.cclass
 class Balls(ColumnStore):
-    """One row to a ball. Row `count`, just past them, is the ground.
+    """One row to a ball, followed by rows of infinite mass that stand for walls.
 
-    The ground never moves and has infinite mass. It stands for the far side of a contact with a
-    wall, so that the solvers need only one kind of contact.
+    Row `count` is the ground, which never moves and is the second body of every contact with a
+    fixed wall. After it, each contact with a moving wall has a kinematic row that moves as the wall
+    does at that point. The solvers therefore need only one kind of contact, between two rows.
     """
 
     x: cython.p_double
@@ -32,6 +33,7 @@ class Balls(ColumnStore):
     restitution: cython.p_double
     drag: cython.p_double  # 1/s
     removed: cython.p_int
+    squeezed: cython.p_int  # 1 if a moving wall passed over it in the last step
 
     # The rest hold within a tick.
     ax: cython.p_double  # gravity and the pull of bowls
@@ -41,6 +43,7 @@ class Balls(ColumnStore):
     dy: cython.p_double
     clearance: cython.p_double  # no wall is nearer to its centre than this
     total_impulse: cython.p_double  # the impulses of its contacts, summed; 0 in free flight
+    body_count: cython.int  # the rows that move: the balls, and all up to the last kinematic row
 
     @cython.cfunc
     def bind(self) -> cython.void:
@@ -55,6 +58,7 @@ class Balls(ColumnStore):
         self.restitution = self.doubles()
         self.drag = self.doubles()
         self.removed = self.ints()
+        self.squeezed = self.ints()
         self.end_saved_fields()
         self.ax = self.doubles()
         self.ay = self.doubles()
@@ -77,6 +81,25 @@ class Balls(ColumnStore):
         """Make the row after the last ball the ground."""
         self.halt(self.count)
         self.inverse_mass[self.count] = 0.0
+
+    @cython.cfunc
+    def add_kinematic(self, vx: float, vy: float) -> cython.int:
+        """Add a row that keeps this velocity for the step, whatever hits it. Return the row."""
+        row = max(self.body_count, self.count + 1)
+        self.reserve(row + 1)
+        self.body_count = row + 1
+        self.halt(row)
+        self.vx[row], self.vy[row] = vx, vy
+        self.inverse_mass[row] = self.total_impulse[row] = 0.0
+        return row
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def clear_squeezed(self) -> cython.void:
+        """Forget which balls were squeezed."""
+        squeezed = self.squeezed
+        for ball in range(self.count):
+            squeezed[ball] = 0
 
     @cython.cfunc
     @cython.exceptval(check=False)

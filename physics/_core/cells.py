@@ -69,9 +69,10 @@ class Cells:
     @cython.cfunc
     @cython.inline
     @cython.exceptval(check=False)
-    def tally(self, bucket: cython.int) -> cython.void:
-        """Announce an entry."""
+    def tally(self, bucket: cython.int) -> cython.int:
+        """Count one more entry for a bucket, and return how many it now has."""
         self.starts.at[bucket] += 1
+        return self.starts.at[bucket]
 
     @cython.cfunc
     @cython.inline

@@ -65,11 +65,11 @@ class ColumnStore:
         """Make room for so many rows in all, and return the capacity. New rows hold zeros."""
         if rows > self.capacity:
             # An odd number of cache lines to a column, or the columns would evict each other.
-            self.lay_out((rows + rows // 2) // 16 * 16 + 24, self)
+            self.reallocate((rows + rows // 2) // 16 * 16 + 24, self)
         return self.capacity
 
     @cython.cfunc
-    def lay_out(self, capacity: cython.int, source: ColumnStore) -> cython.void:
+    def reallocate(self, capacity: cython.int, source: ColumnStore) -> cython.void:
         """Move to a new store that holds the rows of `source`."""
         old, new = source.capacity * ITEM_BYTES, capacity * ITEM_BYTES
         store = bytearray(new * len(self.widths))
@@ -79,6 +79,19 @@ class ColumnStore:
         self.store, self.capacity, self.count = store, capacity, source.count
         self.widths.clear()
         self.bind()
+
+    @cython.cfunc
+    def append_row(self, source: ColumnStore, source_row: cython.int) -> cython.int:
+        """Add a copy of a row of another store of the same class, and return its row here."""
+        row = self.count
+        self.reserve(row + 1)
+        for field in range(len(self.widths)):
+            width: cython.int = self.widths[field]
+            start = field * source.capacity * ITEM_BYTES + source_row * width
+            to = field * self.capacity * ITEM_BYTES + row * width
+            copy_bytes(source.store, start, self.store, to, width)
+        self.count += 1
+        return row
 
     @cython.cfunc
     def pack(self) -> bytearray:
@@ -165,6 +178,20 @@ class Ints(ColumnStore):
         self.at[self.count] = value
         self.count += 1
         return self.count - 1
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def sort_descending(self) -> cython.void:
+        """Sort the values in place, by Shell sort."""
+        gap = self.count
+        while gap > 1:
+            gap = (gap + 1) // 3
+            for row in range(gap, self.count):
+                value, hole = self.at[row], row
+                while hole >= gap and self.at[hole - gap] < value:
+                    self.at[hole] = self.at[hole - gap]
+                    hole -= gap
+                self.at[hole] = value
 
     @cython.cfunc
     @cython.exceptval(check=False)

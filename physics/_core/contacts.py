@@ -3,22 +3,13 @@
 from physics._core import cython
 from physics._core.balls import Balls
 from physics._core.columns import ColumnStore, Ints
-from physics._core.limits import MAX_CONTACTS
+from physics._core.limits import check_contact_count
 
 # A disc's inertia is m r² / 2, so friction changes its rim speed twice as much as its velocity.
 RIM_GAIN = cython.declare(cython.double, 2.0)
 # Sliding is resisted by spin as well as by mass: for discs, the mass felt along a contact is this
 # share of the mass felt across it.
 TANGENT_MASS_RATIO = cython.declare(cython.double, 1.0 / 3.0)
-
-
-@cython.cfunc
-def check_contact_count(count: cython.int) -> cython.void:
-    """Refuse to go on rather than drop contacts."""
-    if count > MAX_CONTACTS:
-        raise ValueError(
-            f"more than {MAX_CONTACTS} contacts in one step: spread the balls out or slow them down"
-        )
 
 
 @cython.final
@@ -65,6 +56,15 @@ class Contacts(ColumnStore):
         self.friction = self.doubles()
         self.bias = self.doubles()
         self.total_impulse = self.doubles()
+
+    @cython.cfunc
+    @cython.inline
+    def make_room(self, more: cython.int) -> cython.int:
+        """Make room for this many more contacts, and return the capacity."""
+        if self.count + more > self.capacity:
+            check_contact_count(self.count)
+            self.reserve(self.count + more)
+        return self.capacity
 
     @cython.cfunc
     @cython.inline

@@ -1,30 +1,34 @@
-"""Detection, which both solvers share: from balls and fixtures to contacts and forces."""
+"""Collision detection, which both solvers share: from balls and fixtures to contacts and forces."""
 
 from math import sqrt
 
 from physics._core import cython
 from physics._core.balls import Balls
 from physics._core.batches import Batcher
-from physics._core.contacts import Contacts, check_contact_count
+from physics._core.contacts import Contacts
 from physics._core.fixtures import BOWL, Fixtures
+from physics._core.limits import check_contact_count
+from physics._core.motion import is_squeezed
 from physics._core.pairs import RADIUS_MARGIN, PairFinder
 from physics._core.plane import MIN_LENGTH, Plane
 from physics._core.scenery import Scenery
 from physics._core.surface import mix_coefficients
 
-# The greatest value of u (1 - u²) is 2 / (3 √3); this scales a bowl's steepest slope to 1.
+# A bowl's pull follows u (1 - u²), where u is the distance from its centre over its radius. That
+# peaks at 2 / (3 √3), and this factor scales the peak to 1.
 BOWL_SCALE = cython.declare(cython.double, 2.598076211353316)
 
 
 @cython.final
 @cython.cclass
 class Detector:
-    """Fills a table of contacts."""
+    """Makes a contact for every pair that could touch within the step."""
 
-    friction: float
+    friction: float  # the world's
     finder: PairFinder
     batcher: Batcher
     plane: Plane
+    max_wall_spin: float  # rad/s, of the moving walls that have a contact
 
     def __init__(self, friction: float) -> None:
         self.friction = friction
@@ -34,73 +38,127 @@ class Detector:
     def detect(
         self, balls: Balls, scenery: Scenery, contacts: Contacts, gx: float, gy: float, dt: float
     ) -> cython.void:
-        """Find the tick's contacts, and the forces on each ball."""
-        fall = sqrt(gx * gx + gy * gy) * dt * dt
+        """Find the step's contacts, and the forces on each ball."""
+        fall = sqrt(gx * gx + gy * gy) * dt * dt  # the furthest that gravity can move a ball
         self.finder.find(balls, dt, fall)
         self.batcher.arrange(self.finder.pairs, balls.count, contacts)
         self.measure_pairs(balls, contacts)
+        balls.body_count, self.max_wall_spin = balls.count, 0.0
         for ball in range(balls.count):
             if balls.removed[ball]:
                 balls.halt(ball)
                 continue
             balls.ax[ball], balls.ay[ball], balls.damping[ball] = gx, gy, balls.drag[ball]
             balls.dx[ball] = balls.dy[ball] = balls.total_impulse[ball] = 0.0
-            # A bounce may send it any way, so it looks as far as it can go in every direction.
+            # A bounce may send a ball any way, so look as far as it can go in every direction.
             travel = dt * sqrt(balls.vx[ball] * balls.vx[ball] + balls.vy[ball] * balls.vy[ball])
-            balls.clearance[ball] = RADIUS_MARGIN * balls.radius[ball] + travel + fall
-            if scenery.search(balls.x[ball], balls.y[ball], balls.clearance[ball]):
-                self.collide_with_fixtures(balls, ball, scenery, contacts, dt)
+            reach = balls.clearance[ball] = RADIUS_MARGIN * balls.radius[ball] + travel + fall
+            if scenery.moving.count:
+                self.collide_with_moving_walls(balls, ball, scenery, contacts, reach, dt)
+            if scenery.search(balls.x[ball], balls.y[ball], reach):
+                self.collide_with_fixtures(balls, ball, scenery, contacts, reach, dt)
         check_contact_count(contacts.count)
 
     @cython.cfunc
     @cython.exceptval(check=False)
     def measure_pairs(self, balls: Balls, contacts: Contacts) -> cython.void:
-        """Work out the normal, gap, mass and friction of each pair of balls."""
+        """Work out the normal, gap, effective mass and friction of each pair of balls."""
+        friction = balls.friction
         for k in range(contacts.ball_pairs):
             a, b = contacts.a[k], contacts.b[k]
             x, y = balls.x[b] - balls.x[a], balls.y[b] - balls.y[a]
             distance = sqrt(x * x + y * y)
             contacts.gap[k] = distance - (balls.radius[a] + balls.radius[b])
-            if distance < MIN_LENGTH:  # one centre on another: part them along a slope of their own
+            if distance < MIN_LENGTH:
+                # Centres that coincide have no normal. Make one up that varies from pair to pair,
+                # so that a stack of such balls spreads out in the plane and not along a line.
                 x, y = 1.0, (a + 2 * b) % 7 - 3.0
                 distance = sqrt(x * x + y * y)
             inverse = 1.0 / distance
             contacts.nx[k], contacts.ny[k] = x * inverse, y * inverse
             contacts.is_round[k] = 0
             contacts.normal_mass[k] = 1.0 / (balls.inverse_mass[a] + balls.inverse_mass[b])
-            contacts.friction[k] = mix_coefficients(
-                balls.friction[a], balls.friction[b], self.friction
-            )
+            contacts.friction[k] = mix_coefficients(friction[a], friction[b], self.friction)
 
     @cython.cfunc
     def collide_with_fixtures(
-        self, balls: Balls, ball: cython.int, scenery: Scenery, contacts: Contacts, dt: float
+        self,
+        balls: Balls,
+        ball: cython.int,
+        scenery: Scenery,
+        contacts: Contacts,
+        reach: float,
+        dt: float,
     ) -> cython.int:
-        """Add a ball's contacts with the fixtures just found, and return the number of contacts."""
-        fixtures, plane = scenery.fixtures, self.plane
-        if contacts.count + scenery.found.count > contacts.capacity:
-            check_contact_count(contacts.count)
-            contacts.reserve(contacts.count + scenery.found.count)
-        radius = balls.radius[ball]
-        most_gap = balls.clearance[ball] - radius
+        """Add a ball's contacts with the fixtures just found. Return the number of contacts."""
+        fixtures, plane, radius = scenery.fixtures, self.plane, balls.radius[ball]
+        contacts.make_room(scenery.found.count)
         for entry in range(scenery.found.count):
             row = scenery.found.at[entry]
             if fixtures.kind[row] == BOWL:
                 apply_bowl(balls, ball, fixtures, row, dt)
                 continue
             plane.set_fixture(fixtures, row, balls.x[ball], balls.y[ball], radius)
-            if not plane.face(most_gap):
-                continue
-            balls.clearance[ball] = min(balls.clearance[ball], radius + plane.gap)
-            k = contacts.count
-            contacts.count += 1
-            contacts.a[k], contacts.b[k], contacts.other[k] = ball, balls.count, ~row
-            contacts.nx[k], contacts.ny[k], contacts.gap[k] = plane.nx, plane.ny, plane.gap
-            contacts.is_round[k] = cython.cast(cython.int, not plane.flat)
-            contacts.normal_mass[k] = 1.0 / balls.inverse_mass[ball]
-            own, its = balls.friction[ball], fixtures.friction[row]
-            contacts.friction[k] = mix_coefficients(own, its, self.friction)
+            if plane.face(reach - radius):
+                balls.clearance[ball] = min(balls.clearance[ball], radius + plane.gap)
+                self.add_contact(balls, ball, balls.count, fixtures, row, contacts)
         return contacts.count
+
+    @cython.cfunc
+    def collide_with_moving_walls(
+        self,
+        balls: Balls,
+        ball: cython.int,
+        scenery: Scenery,
+        contacts: Contacts,
+        reach: float,
+        dt: float,
+    ) -> cython.int:
+        """Add a ball's contacts with the moving walls. Return the number of contacts."""
+        moving, plane = scenery.moving, self.plane
+        x, y, radius = balls.x[ball], balls.y[ball], balls.radius[ball]
+        contacts.make_room(moving.count)
+        for wall in range(moving.count):
+            row, wall_travel = moving.fixture[wall], dt * moving.max_speed[wall]
+            plane.set_moving_wall(moving, wall, x, y, radius + scenery.fixtures.radius[row])
+            if not (scenery.has(row) and plane.face(reach - radius + wall_travel)):
+                continue
+            balls.clearance[ball] = min(balls.clearance[ball], radius + plane.gap - wall_travel)
+            if is_squeezed(plane.gap, radius):
+                continue
+            # The contact's second body moves as the point of the wall that faces the ball does.
+            arm_x = x + (radius + plane.gap) * plane.nx - moving.pivot_x[wall]
+            arm_y = y + (radius + plane.gap) * plane.ny - moving.pivot_y[wall]
+            spin = moving.spin[wall]
+            body = balls.add_kinematic(
+                moving.vx[wall] - spin * arm_y, moving.vy[wall] + spin * arm_x
+            )
+            self.add_contact(balls, ball, body, scenery.fixtures, row, contacts)
+            self.max_wall_spin = max(self.max_wall_spin, abs(spin))
+        return contacts.count
+
+    @cython.cfunc
+    @cython.inline
+    @cython.exceptval(check=False)
+    def add_contact(
+        self,
+        balls: Balls,
+        ball: cython.int,
+        body: cython.int,
+        fixtures: Fixtures,
+        row: cython.int,
+        contacts: Contacts,
+    ) -> cython.void:
+        """Add the contact of a ball with the fixture that `plane` faces. `body` stands for it."""
+        k = contacts.count
+        contacts.count += 1
+        contacts.a[k], contacts.b[k], contacts.other[k] = ball, body, ~row
+        contacts.nx[k], contacts.ny[k] = self.plane.nx, self.plane.ny
+        contacts.gap[k] = self.plane.gap
+        contacts.is_round[k] = cython.cast(cython.int, not self.plane.flat)
+        contacts.normal_mass[k] = 1.0 / balls.inverse_mass[ball]
+        of_ball, of_fixture = balls.friction[ball], fixtures.friction[row]
+        contacts.friction[k] = mix_coefficients(of_ball, of_fixture, self.friction)
 
 
 @cython.cfunc
@@ -108,8 +166,9 @@ class Detector:
 def apply_bowl(
     balls: Balls, ball: cython.int, fixtures: Fixtures, row: cython.int, dt: float
 ) -> cython.void:
-    """Add a bowl's pull, which fades to nothing at its centre and its rim, and its damping."""
-    # Felt half-way along the path: at the start it would wind a swinging ball up.
+    """Add a bowl's damping and its pull, which fades to nothing at its centre and at its rim."""
+    # The pull is taken half-way along the ball's path. Taken at the start, it would add energy to
+    # a ball that swings in the bowl.
     x = (fixtures.x1[row] - balls.x[ball] - 0.5 * dt * balls.vx[ball]) / fixtures.radius[row]
     y = (fixtures.y1[row] - balls.y[ball] - 0.5 * dt * balls.vy[ball]) / fixtures.radius[row]
     depth = 1.0 - (x * x + y * y)

@@ -1,36 +1,26 @@
-"""What never moves: walls, bumpers and bowls, and the grid that finds them."""
+"""The fixtures: walls, bumpers and bowls, which no ball can move."""
 
 from __future__ import annotations
 
 from physics._core import cython
-from physics._core.cells import Cells
 from physics._core.columns import ColumnStore, Ints
-from physics._core.limits import MAX_FIXTURES
+from physics._core.limits import MAX_FIXTURES, MAX_NUMBER
 
 WALL = cython.declare(cython.int, 0)
 BUMPER = cython.declare(cython.int, 1)
 BOWL = cython.declare(cython.int, 2)
+MOVING_WALL = cython.declare(cython.int, 3)
 
-# A cell is as wide as the mean fixture is long, within these bounds (units).
-MIN_CELL = cython.declare(cython.double, 1.0 / 64.0)
-USUAL_CELL = cython.declare(cython.double, 1.0)
-# A fixture is also entered in the cells that it passes within so many cell widths of, so that
-# a ball of the usual size and speed needs to look in one cell only.
-PADDING = cython.declare(cython.double, 0.75)
-# Cells grow until the entries fit this budget, which bounds the memory that long walls take.
-ENTRIES_PER_FIXTURE = cython.declare(cython.double, 24.0)
-SPARE_ENTRIES = cython.declare(cython.double, 65536.0)
-# Spare buckets keep the open floor free of walls that are far away, up to a size that stays cheap.
-BUCKETS_PER_ENTRY = cython.declare(cython.double, 16.0)
-SPARSE_BUCKETS = cython.declare(cython.double, 131072.0)
+NO_ROW = cython.declare(cython.int, -1)
 
 
 @cython.final
 @cython.cclass
 class Fixtures(ColumnStore):
-    """Each is a segment with a radius: a wall has no radius, and a bumper or bowl no length.
+    """Each fixture is a segment with a radius. A bumper or a bowl is one of no length.
 
-    Snapshots share this table rather than copy it. Once shared it is never added to.
+    Snapshots share this table instead of copying it, so once it is shared it never changes. A
+    moving wall therefore keeps its position elsewhere, in a row of `MovingWalls`.
     """
 
     x1: cython.p_double
@@ -41,26 +31,22 @@ class Fixtures(ColumnStore):
     friction: cython.p_double
     restitution: cython.p_double
     strength: cython.p_double  # a bumper's kick, or a bowl's pull
-    damping: cython.p_double  # a bowl's
+    damping: cython.p_double  # the extra drag inside a bowl
     kind: cython.p_int
-    number: cython.p_int  # among those of its kind
+    number: cython.p_int  # what the caller knows it by; fixed and moving walls share one series
+    moving_row: cython.p_int  # a moving wall's row in `MovingWalls`
 
-    wall_rows: Ints
+    wall_rows: Ints  # the rows that hold walls, in the order of their numbers
+    wall_count: cython.int  # how many numbers have been given out
     bumper_count: cython.int
     bowl_count: cython.int
     shared: cython.bint
 
-    cells: Cells
-    entries: Ints  # rows, bucket by bucket
-    padding: float  # units
-    indexed: cython.int  # how many rows the grid knows
-
     def __init__(self) -> None:
         ColumnStore.__init__(self)
-        self.wall_rows, self.entries, self.cells = Ints(), Ints(), Cells()
-        self.bumper_count = self.bowl_count = self.indexed = 0
+        self.wall_rows = Ints()
+        self.wall_count = self.bumper_count = self.bowl_count = 0
         self.shared = False
-        self.padding = 0.0
 
     @cython.cfunc
     def bind(self) -> cython.void:
@@ -75,57 +61,72 @@ class Fixtures(ColumnStore):
         self.damping = self.doubles()
         self.kind = self.ints()
         self.number = self.ints()
+        self.moving_row = self.ints()
 
     @cython.cfunc
-    def unshared(self) -> Fixtures:
-        """This table, or a copy of it, that may be added to."""
-        if not self.shared:
-            return self
-        copy = Fixtures()
-        copy.lay_out(self.capacity, self)
-        copy.wall_rows.lay_out(self.wall_rows.capacity, self.wall_rows)
-        copy.bumper_count, copy.bowl_count = self.bumper_count, self.bowl_count
-        return copy
+    def successor(self) -> Fixtures:
+        """An empty table that goes on numbering where this one stops."""
+        fixtures = Fixtures()
+        fixtures.wall_count, fixtures.bumper_count = self.wall_count, self.bumper_count
+        fixtures.bowl_count = self.bowl_count
+        return fixtures
+
+    @cython.cfunc
+    def copy(self) -> Fixtures:
+        """A copy that is not shared, and so may be added to."""
+        fixtures = self.successor()
+        fixtures.reallocate(self.capacity, self)
+        fixtures.wall_rows.reallocate(self.wall_rows.capacity, self.wall_rows)
+        return fixtures
 
     @cython.cfunc
     def add(self, kind: cython.int, x1: float, y1: float, x2: float, y2: float) -> cython.int:
-        """Add a fixture, whose other fields are zero, and return its row."""
+        """Add a fixture whose other fields are zero, and return its row."""
         row = self.count
         if row == MAX_FIXTURES:
             raise ValueError(f"a world holds at most {MAX_FIXTURES} walls, bumpers and bowls")
+        if self.wall_count == MAX_NUMBER:
+            raise ValueError(f"a world can number at most {MAX_NUMBER} walls: start a new one")
         self.reserve(row + 1)
-        if kind == WALL:
-            self.number[row] = self.wall_rows.append(row)
-        elif kind == BUMPER:
+        if kind == BUMPER:
             self.number[row] = self.bumper_count
             self.bumper_count += 1
-        else:
+        elif kind == BOWL:
             self.number[row] = self.bowl_count
             self.bowl_count += 1
+        else:
+            self.wall_rows.append(row)
+            self.number[row] = self.wall_count
+            self.wall_count += 1
         self.x1[row], self.y1[row], self.x2[row], self.y2[row] = x1, y1, x2, y2
         self.kind[row] = kind
         self.count += 1
         return row
 
     @cython.cfunc
-    def build_grid(self) -> cython.void:
-        """Enter every fixture in the cells that it comes near."""
-        total = 0.0
-        for row in range(self.count):
-            total += self.span(row) + 2.0 * self.radius[row]
-        size = max(MIN_CELL, min(USUAL_CELL, total / self.count))
-        while self.entries_needed(size) > ENTRIES_PER_FIXTURE * self.count + SPARE_ENTRIES:
-            size *= 2.0
-        entries = self.entries_needed(size)
-        buckets = max(0.5 * entries, min(SPARSE_BUCKETS, BUCKETS_PER_ENTRY * entries))
-        self.cells.reset(size, cython.cast(cython.int, buckets))
-        self.padding = PADDING * size
-        for row in range(self.count):
-            self.enter(row, False)
-        self.entries.reserve(self.cells.close())
-        for row in range(self.count):
-            self.enter(row, True)
-        self.indexed = self.count
+    def adopt(self, source: Fixtures, source_row: cython.int) -> cython.int:
+        """Add a fixture of another table under the number that it has, and return its row."""
+        row = self.append_row(source, source_row)
+        if self.kind[row] == WALL or self.kind[row] == MOVING_WALL:
+            self.wall_rows.append(row)
+        return row
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def row_of_wall(self, number: cython.int) -> cython.int:
+        """Find a wall by binary search. One that was removed and then dropped has `NO_ROW`."""
+        low: cython.int = 0
+        high = self.wall_rows.count
+        while low < high:
+            middle = (low + high) // 2
+            row = self.wall_rows.at[middle]
+            if self.number[row] == number:
+                return row
+            if self.number[row] < number:
+                low = middle + 1
+            else:
+                high = middle
+        return NO_ROW
 
     @cython.cfunc
     @cython.exceptval(check=False)
@@ -135,30 +136,6 @@ class Fixtures(ColumnStore):
 
     @cython.cfunc
     @cython.exceptval(check=False)
-    def entries_needed(self, size: float) -> float:
-        """About how many entries cells of this size would hold."""
-        total = 0.0
-        for row in range(self.count):
-            across = 2.0 * (self.radius[row] / size + PADDING) + 1.0
-            total += across * (across + self.span(row) / size)
-        return total
-
-    @cython.cfunc
-    @cython.exceptval(check=False)
-    def enter(self, row: cython.int, placing: cython.bint) -> cython.void:
-        """Tally or place a fixture in each of its cells, one line of cells at a time."""
-        cells = self.cells
-        x1, y1, x2, y2 = self.x1[row], self.y1[row], self.x2[row], self.y2[row]
-        margin = self.radius[row] + self.padding
-        for line in range(cells.index(min(y1, y2) - margin), cells.index(max(y1, y2) + margin) + 1):
-            xa, xb = x1, x2
-            if y1 != y2:  # only the stretch that is near this line
-                top, bottom = cells.edge(line) - margin, cells.edge(line + 1) + margin
-                xa = x1 + (x2 - x1) * max(0.0, min(1.0, (top - y1) / (y2 - y1)))
-                xb = x1 + (x2 - x1) * max(0.0, min(1.0, (bottom - y1) / (y2 - y1)))
-            first, last = cells.index(min(xa, xb) - margin), cells.index(max(xa, xb) + margin)
-            for column in range(first, last + 1):
-                if placing:
-                    self.entries.at[cells.place(cells.bucket(column, line))] = row
-                else:
-                    cells.tally(cells.bucket(column, line))
+    def extent(self, row: cython.int) -> float:
+        """How long a fixture is, roughly, from one edge to the other."""
+        return self.span(row) + 2.0 * self.radius[row]

@@ -37,7 +37,7 @@ class ContactGraph:
     def build(self, balls: Balls, contacts: Contacts) -> cython.void:
         """Fill `level`, `rank` and `starts`."""
         self.link(balls, contacts)
-        top = self.climb(balls.count, contacts) + 1
+        top = self.climb(balls, contacts) + 1
         for ball in range(balls.count):
             if self.level.at[ball] == NOTHING or self.waiting.at[ball]:
                 self.level.at[ball] = top
@@ -46,9 +46,9 @@ class ContactGraph:
     @cython.cfunc
     def link(self, balls: Balls, contacts: Contacts) -> cython.void:
         """List, for each ball and the ground, the contacts that bear on it."""
-        self.first_load.fill(balls.count + 1, NOTHING)
+        self.first_load.fill(balls.body_count + 1, NOTHING)
         self.next_load.fill(contacts.count, NOTHING)
-        self.waiting.fill(balls.count + 1, 0)
+        self.waiting.fill(balls.body_count + 1, 0)
         for k in range(contacts.count):
             upper, lower = contacts.a[k], contacts.b[k]
             gx, gy = balls.ax[upper] + balls.ax[lower], balls.ay[upper] + balls.ay[lower]
@@ -57,19 +57,20 @@ class ContactGraph:
                 continue
             if lean < 0.0:
                 upper, lower = lower, upper
-            if upper != balls.count:  # a ceiling rests on nothing
+            if upper < balls.count:  # a ceiling rests on nothing
                 self.next_load.at[k] = self.first_load.at[lower]
                 self.first_load.at[lower] = k
                 self.waiting.at[upper] += 1
 
     @cython.cfunc
-    def climb(self, ground: cython.int, contacts: Contacts) -> cython.int:
+    def climb(self, balls: Balls, contacts: Contacts) -> cython.int:
         """Give each ball its level once its supports have theirs. Return the highest."""
-        self.level.fill(ground + 1, NOTHING)
+        self.level.fill(balls.body_count + 1, 0)
         level, waiting, ready = self.level.at, self.waiting.at, self.ready
-        level[ground] = 0
+        for ball in range(balls.count):
+            level[ball] = NOTHING
         ready.count = 0
-        for ball in range(ground + 1):
+        for ball in range(balls.body_count + 1):
             if waiting[ball] == 0:
                 ready.append(ball)
         highest: cython.int = 0

@@ -13,17 +13,15 @@ from physics._core.balls import Balls
 from physics._core.batches import BLOCK_SIZE
 from physics._core.columns import Ints
 from physics._core.contacts import TANGENT_MASS_RATIO, Contacts, clamp, positive
-from physics._core.fixtures import Fixtures
+from physics._core.fixtures import MOVING_WALL
 from physics._core.hits import MIN_HIT_SPEED, Hits
 from physics._core.plane import ANY_GAP, Plane
 from physics._core.queue import Queue
+from physics._core.scenery import Scenery
 from physics._core.surface import mix_coefficients
 
 # How many balls an impact can be handed through in a tick. What is left does not bounce.
 IMPACT_PASSES = cython.declare(cython.int, 5)
-# A tick is cut into slices, at most so many, until no impact closes by over a radius in one.
-# Otherwise a struck ball could be thrown past neighbours that it had no reason to look for.
-MAX_SLICES = cython.declare(cython.double, 32.0)
 # A plane is not aimed along a path shorter than this share of the radius: it would follow noise.
 MIN_AIMED_PATH = cython.declare(cython.double, 0.01)
 
@@ -47,33 +45,29 @@ class Impacts:
         self.struck = Ints()
 
     @cython.cfunc
-    def predict(
-        self, balls: Balls, fixtures: Fixtures, contacts: Contacts, dt: float
-    ) -> cython.int:
-        """Queue the impacts that the present velocities lead to. Return the slices they need."""
+    def predict(self, balls: Balls, scenery: Scenery, contacts: Contacts, dt: float) -> float:
+        """Queue the impacts that the present velocities lead to, and return `max_closing_speed`."""
         self.queue.reserve(contacts.count)
         self.queue.clear()
         self.max_closing_speed = 0.0
         for k in range(contacts.count):
             if self.may_collide(balls, contacts, k, dt):
-                self.queue_if_impact(balls, fixtures, contacts, k, dt)
-        return 1 + cython.cast(cython.int, min(self.max_closing_speed, MAX_SLICES - 1.0))
+                self.queue_if_impact(balls, scenery, contacts, k, dt)
+        return self.max_closing_speed
 
     @cython.cfunc
-    def resolve(
-        self, balls: Balls, fixtures: Fixtures, contacts: Contacts, dt: float
-    ) -> cython.void:
+    def resolve(self, balls: Balls, scenery: Scenery, contacts: Contacts, dt: float) -> cython.void:
         """Bounce the queued impacts, and then those that they lead to."""
         if self.queue.count == 0:
             return
-        self.struck.fill(balls.count + 1, 0)
-        self.bounce_queued(balls, fixtures, contacts, 1, dt)
+        self.struck.fill(balls.body_count + 1, 0)
+        self.bounce_queued(balls, scenery, contacts, 1, dt)
         for done in range(1, IMPACT_PASSES):
             bounced, start = 0, 0
             while start < contacts.count:  # a block at a time, while its rows are cached
                 stop = min(start + BLOCK_SIZE, contacts.count)
-                self.queue_follow_ups(balls, fixtures, contacts, start, stop, 1 << (done - 1), dt)
-                bounced += self.bounce_queued(balls, fixtures, contacts, 1 << done, dt)
+                self.queue_follow_ups(balls, scenery, contacts, start, stop, 1 << (done - 1), dt)
+                bounced += self.bounce_queued(balls, scenery, contacts, 1 << done, dt)
                 start = stop
             if not bounced:
                 return
@@ -83,7 +77,7 @@ class Impacts:
     def queue_follow_ups(
         self,
         balls: Balls,
-        fixtures: Fixtures,
+        scenery: Scenery,
         contacts: Contacts,
         start: cython.int,
         stop: cython.int,
@@ -95,11 +89,11 @@ class Impacts:
         self.queue.clear()
         for k in range(start, stop):
             if (struck[a[k]] | struck[b[k]]) & mark and self.may_collide(balls, contacts, k, dt):
-                self.queue_if_impact(balls, fixtures, contacts, k, dt)
+                self.queue_if_impact(balls, scenery, contacts, k, dt)
 
     @cython.cfunc
     def bounce_queued(
-        self, balls: Balls, fixtures: Fixtures, contacts: Contacts, mark: cython.int, dt: float
+        self, balls: Balls, scenery: Scenery, contacts: Contacts, mark: cython.int, dt: float
     ) -> cython.int:
         """Bounce what is queued, mark the balls, and return the number of bounces."""
         self.hits.reserve(self.hits.count + self.queue.count)
@@ -109,9 +103,9 @@ class Impacts:
             k = self.queue.contact[row]
             # An impact before it may have turned one of the balls away.
             if predicted_gap(balls, contacts, k, dt) < 0.0 and self.is_impact(
-                balls, fixtures, contacts, k
+                balls, scenery, contacts, k
             ):
-                self.bounce(balls, fixtures, contacts, row, dt)
+                self.bounce(balls, scenery, contacts, row, dt)
                 self.struck.at[contacts.a[k]] |= mark
                 self.struck.at[contacts.b[k]] |= mark if k < contacts.ball_pairs else 0
                 bounced += 1
@@ -132,20 +126,20 @@ class Impacts:
     @cython.cfunc
     @cython.exceptval(check=False)
     def queue_if_impact(
-        self, balls: Balls, fixtures: Fixtures, contacts: Contacts, k: cython.int, dt: float
+        self, balls: Balls, scenery: Scenery, contacts: Contacts, k: cython.int, dt: float
     ) -> cython.void:
         """Queue a contact if its plane will be crossed, even when aimed, hard enough to bounce."""
-        self.aim(balls, fixtures, contacts, k, dt)
+        self.aim(balls, scenery, contacts, k, dt)
         gap = predicted_gap(balls, contacts, k, dt)
-        if gap < 0.0 and self.is_impact(balls, fixtures, contacts, k):
+        if gap < 0.0 and self.is_impact(balls, scenery, contacts, k):
             queue, other = self.queue, contacts.other[k]
             row = queue.put(k, gap)
             queue.mass[row], queue.friction[row] = contacts.normal_mass[k], contacts.friction[k]
             own = balls.restitution[contacts.a[k]]
-            its = balls.restitution[other] if other >= 0 else fixtures.restitution[~other]
+            its = balls.restitution[other] if other >= 0 else scenery.fixtures.restitution[~other]
             queue.restitution[row] = mix_coefficients(own, its, self.restitution)
             speed = max(
-                -contacts.normal_part(k, balls.vx, balls.vy), kick_speed(fixtures, contacts, k)
+                -contacts.normal_part(k, balls.vx, balls.vy), kick_speed(scenery, contacts, k)
             )
             self.max_closing_speed = max(
                 self.max_closing_speed, speed * dt / contacts.smaller_radius(k, balls)
@@ -155,10 +149,10 @@ class Impacts:
     @cython.inline
     @cython.exceptval(check=False)
     def is_impact(
-        self, balls: Balls, fixtures: Fixtures, contacts: Contacts, k: cython.int
+        self, balls: Balls, scenery: Scenery, contacts: Contacts, k: cython.int
     ) -> cython.bint:
         """Whether a touch is an impact. With a bumper it is, unless the ball is on its way out."""
-        kick = kick_speed(fixtures, contacts, k)
+        kick = kick_speed(scenery, contacts, k)
         return -contacts.normal_part(k, balls.vx, balls.vy) > (
             -0.5 * kick if kick else self.threshold
         )
@@ -166,7 +160,7 @@ class Impacts:
     @cython.cfunc
     @cython.exceptval(check=False)
     def aim(
-        self, balls: Balls, fixtures: Fixtures, contacts: Contacts, k: cython.int, dt: float
+        self, balls: Balls, scenery: Scenery, contacts: Contacts, k: cython.int, dt: float
     ) -> cython.void:
         """Turn a contact's plane to suit the path of one ball as the other sees it."""
         a, b = contacts.a[k], contacts.b[k]
@@ -181,7 +175,11 @@ class Impacts:
             x, y = balls.x[b] - balls.x[a], balls.y[b] - balls.y[a]
             plane.set_ball(x, y, balls.radius[a] + balls.radius[b])
         else:
-            plane.set_fixture(fixtures, ~contacts.other[k], balls.x[a], balls.y[a], balls.radius[a])
+            fixtures, row = scenery.fixtures, ~contacts.other[k]
+            plane.set_fixture(fixtures, row, balls.x[a], balls.y[a], balls.radius[a])
+            if fixtures.kind[row] == MOVING_WALL:
+                wall = fixtures.moving_row[row]
+                plane.set_moving_wall(scenery.moving, wall, balls.x[a], balls.y[a], plane.radius)
         plane.face(ANY_GAP)
         plane.aim(path_x, path_y)
         contacts.nx[k], contacts.ny[k], contacts.gap[k] = plane.nx, plane.ny, plane.gap
@@ -189,7 +187,7 @@ class Impacts:
     @cython.cfunc
     @cython.exceptval(check=False)
     def bounce(
-        self, balls: Balls, fixtures: Fixtures, contacts: Contacts, row: cython.int, dt: float
+        self, balls: Balls, scenery: Scenery, contacts: Contacts, row: cython.int, dt: float
     ) -> cython.void:
         """Give a queued pair the impulse of the moment at which they touch."""
         k, mass = self.queue.contact[row], self.queue.mass[row]
@@ -199,7 +197,7 @@ class Impacts:
             gain = -2.0 * gap * contacts.normal_part(k, balls.ax, balls.ay)
             arrival = sqrt(max(0.0, speed * speed + gain))
             time, speed = 2.0 * gap / (speed + arrival), arrival
-        kick = kick_speed(fixtures, contacts, k)
+        kick = kick_speed(scenery, contacts, k)
         leaving = max(kick, self.queue.restitution[row] * speed)
         normal = mass * (speed + leaving)
         slip = contacts.slip_speed(k, balls) + time * contacts.tangent_part(k, balls.ax, balls.ay)
@@ -218,9 +216,9 @@ class Impacts:
 @cython.cfunc
 @cython.inline
 @cython.exceptval(check=False)
-def kick_speed(fixtures: Fixtures, contacts: Contacts, k: cython.int) -> float:
+def kick_speed(scenery: Scenery, contacts: Contacts, k: cython.int) -> float:
     """The least speed at which a contact throws its ball off: 0 but for a bumper."""
-    return 0.0 if k < contacts.ball_pairs else fixtures.strength[~contacts.other[k]]
+    return 0.0 if k < contacts.ball_pairs else scenery.fixtures.strength[~contacts.other[k]]
 
 
 @cython.cfunc

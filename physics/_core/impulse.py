@@ -122,8 +122,8 @@ class ImpulseSolver(Solver):
         self.x.finish(balls.vx, h, bias_rate)
         self.y.finish(balls.vy, h, bias_rate)
         self.rim_speed.finish(balls.rim_speed, h, bias_rate)
-        add_scaled(balls.dx, self.x.moved, 1.0, balls.count)
-        add_scaled(balls.dy, self.y.moved, 1.0, balls.count)
+        add_scaled(balls.dx, self.x.moved, 1.0, balls.body_count)
+        add_scaled(balls.dy, self.y.moved, 1.0, balls.body_count)
         self.relax(balls, contacts, h)
         cache.save(contacts, h)
 
@@ -131,9 +131,9 @@ class ImpulseSolver(Solver):
     def warm_start(self, balls: Balls, contacts: Contacts, h: float) -> cython.void:
         """Begin the first substep with gravity and the recalled impulses."""
         self.buffer.reserve(min(contacts.count, BLOCK_SIZE))
-        self.x.begin(balls.vx, balls.count)
-        self.y.begin(balls.vy, balls.count)
-        self.rim_speed.begin(balls.rim_speed, balls.count)
+        self.x.begin(balls.vx, balls.body_count)
+        self.y.begin(balls.vy, balls.body_count)
+        self.rim_speed.begin(balls.rim_speed, balls.body_count)
         add_scaled(balls.vx, balls.ax, h, balls.count)
         add_scaled(balls.vy, balls.ay, h, balls.count)
         for k in range(contacts.ball_pairs):

@@ -1,43 +1,154 @@
-"""The end of a tick: balls move, but never through a wall."""
+"""The end of a step: the balls move, but never through a wall.
+
+The solvers keep balls out of walls only approximately. As a last defence, the hard core of each
+ball is swept along its move, and slides along any wall that it would enter.
+
+A ball that a moving wall presses against a fixed one has nowhere to go. The fixed wall wins: the
+moving wall enters the ball's core, and from then on passes over the ball without pushing it.
+"""
 
 from math import sqrt
 
 from physics._core import cython
 from physics._core.balls import Balls
 from physics._core.contacts import clamp, positive
-from physics._core.fixtures import BOWL
+from physics._core.fixtures import BOWL, NO_ROW
 from physics._core.limits import MAX_COORDINATE, MAX_SPEED
 from physics._core.plane import Plane
 from physics._core.scenery import Scenery
 
-# However hard a ball is pressed or thrown, this share of its radius stays clear of every wall.
+# However hard a ball is pressed or thrown, this share of its radius stays clear of fixed walls.
 HARD_CORE = cython.declare(cython.double, 0.7)
-# A move that still meets a wall after sliding along so many is not made.
+# A moving wall lets go of a ball when it is nearer to its centre than this share of its radius.
+# That is well inside the hard core, so only a ball that could not get away is let go.
+SQUEEZED_CORE = cython.declare(cython.double, 0.65)
+# A move that still meets a wall after this many rounds of sliding is given up.
 MAX_SLIDES = cython.declare(cython.int, 4)
-# An overshoot below this (units) is the rounding left by the last slide.
+# An overshoot below this (units) is the rounding error of the last slide.
 ROUNDING = cython.declare(cython.double, 1e-11)
 
 
 @cython.cfunc
+@cython.inline
 @cython.exceptval(check=False)
-def move_balls(balls: Balls, scenery: Scenery, plane: Plane, dt: float, h: float) -> cython.void:
-    """Make the moves that a solver found in straight steps of `h` seconds."""
-    overshoot, farthest = 0.5 * h * dt, 2.0 * MAX_SPEED * dt
-    for ball in range(balls.count):
-        if balls.removed[ball]:
-            continue
-        # Straight steps fall further than the parabola that a ball in free flight follows.
-        excess = 0.0 if balls.total_impulse[ball] else overshoot
-        dx = balls.dx[ball] = clamp(balls.dx[ball] - excess * balls.ax[ball], farthest)
-        dy = balls.dy[ball] = clamp(balls.dy[ball] - excess * balls.ay[ball], farthest)
-        safe = positive(balls.clearance[ball] - HARD_CORE * balls.radius[ball])
-        if dx * dx + dy * dy > safe * safe:
-            keep_out_of_walls(balls, ball, scenery, plane)
-        x, y = balls.x[ball] + balls.dx[ball], balls.y[ball] + balls.dy[ball]
-        if max(abs(x), abs(y)) > MAX_COORDINATE:  # it stops at the edge of the world
-            balls.halt(ball)
-        else:
-            balls.x[ball], balls.y[ball] = x, y
+def is_squeezed(gap: float, radius: float) -> cython.bint:
+    """Whether a moving wall with this gap to a ball's surface passes over the ball."""
+    return radius + gap < SQUEEZED_CORE * radius
+
+
+@cython.final
+@cython.cclass
+class Mover:
+    """Makes the moves that a solver has worked out."""
+
+    plane: Plane
+    x: float  # the ball that is being swept
+    y: float
+    radius: float
+    dx: float  # its move
+    dy: float
+    pusher: cython.int  # the last moving wall that changed the move, or NO_ROW
+    squeezed: cython.bint
+
+    def __init__(self) -> None:
+        self.plane = Plane()
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def move_balls(self, balls: Balls, scenery: Scenery, dt: float, h: float) -> cython.void:
+        """Add each ball's move, which was found in substeps of `h` seconds, to its position."""
+        overshoot, farthest = 0.5 * h * dt, 2.0 * MAX_SPEED * dt
+        for ball in range(balls.count):
+            if balls.removed[ball]:
+                continue
+            # Euler steps fall further than the true parabola. Correct that for a ball in flight.
+            excess = 0.0 if balls.total_impulse[ball] else overshoot
+            dx = balls.dx[ball] = clamp(balls.dx[ball] - excess * balls.ax[ball], farthest)
+            dy = balls.dy[ball] = clamp(balls.dy[ball] - excess * balls.ay[ball], farthest)
+            safe = positive(balls.clearance[ball] - HARD_CORE * balls.radius[ball])
+            if dx * dx + dy * dy >= safe * safe:
+                self.sweep(balls, ball, scenery)
+            x, y = balls.x[ball] + balls.dx[ball], balls.y[ball] + balls.dy[ball]
+            if max(abs(x), abs(y)) > MAX_COORDINATE:  # It stops at the edge of the world.
+                balls.halt(ball)
+            else:
+                balls.x[ball], balls.y[ball] = x, y
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def sweep(self, balls: Balls, ball: cython.int, scenery: Scenery) -> cython.void:
+        """Change a ball's move so that its hard core stays out of the walls."""
+        self.x, self.y, self.radius = balls.x[ball], balls.y[ball], balls.radius[ball]
+        self.pusher, self.squeezed = NO_ROW, False
+        clear = self.slide(scenery, balls.dx[ball], balls.dy[ball], True)
+        if not clear and self.pusher != NO_ROW:
+            # In a sharp corner of moving walls, the move that is sure to be safe is their own.
+            dx = scenery.moving.carry_x(self.pusher, self.x, self.y)
+            dy = scenery.moving.carry_y(self.pusher, self.x, self.y)
+            clear = self.slide(scenery, dx, dy, True)
+            if not clear:
+                self.squeezed = True
+                clear = self.slide(scenery, balls.dx[ball], balls.dy[ball], False)
+        balls.dx[ball], balls.dy[ball] = self.dx if clear else 0.0, self.dy if clear else 0.0
+        if self.squeezed:
+            balls.squeezed[ball] = 1
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def slide(
+        self, scenery: Scenery, dx: float, dy: float, heed_moving: cython.bint
+    ) -> cython.bint:
+        """Slide a move along the walls that it meets. Return whether it ends clear of them all."""
+        self.dx, self.dy = dx, dy
+        distance = sqrt(dx * dx + dy * dy)
+        scenery.search(self.x, self.y, HARD_CORE * self.radius + distance)
+        for _ in range(MAX_SLIDES):
+            pushed = heed_moving and self.slide_along_moving_walls(scenery)
+            if pushed:  # Unlike a fixed wall, a moving one can make the move longer.
+                distance = sqrt(self.dx * self.dx + self.dy * self.dy)
+                scenery.search(self.x, self.y, HARD_CORE * self.radius + distance)
+            if not (self.slide_along_fixtures(scenery, distance) or pushed):
+                return True
+        return False
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def slide_along_fixtures(self, scenery: Scenery, distance: float) -> cython.bint:
+        """Slide along each fixture that the last search found. Return whether any was met."""
+        fixtures, plane = scenery.fixtures, self.plane
+        met: cython.bint = False
+        for entry in range(scenery.found.count):
+            row = scenery.found.at[entry]
+            plane.set_fixture(fixtures, row, self.x, self.y, HARD_CORE * self.radius)
+            if fixtures.kind[row] == BOWL or not plane.face(distance):
+                continue
+            depth = plane.penetration(self.dx, self.dy)
+            if depth > ROUNDING:
+                self.dx, self.dy, met = self.dx - depth * plane.nx, self.dy - depth * plane.ny, True
+        return met
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def slide_along_moving_walls(self, scenery: Scenery) -> cython.bint:
+        """Do the same for each moving wall, in the frame in which that wall stands still."""
+        moving, plane, core = scenery.moving, self.plane, HARD_CORE * self.radius
+        met: cython.bint = False
+        for wall in range(moving.count):
+            row, sine, cosine = moving.fixture[wall], moving.sine[wall], 1.0 - moving.versine[wall]
+            dx = self.dx - moving.carry_x(wall, self.x, self.y)
+            dy = self.dy - moving.carry_y(wall, self.x, self.y)
+            plane.set_moving_wall(moving, wall, self.x, self.y, core + scenery.fixtures.radius[row])
+            if not (scenery.has(row) and plane.face(sqrt(dx * dx + dy * dy))):
+                continue
+            if is_squeezed(plane.gap + core - self.radius, self.radius):
+                self.squeezed = True
+                continue
+            depth = plane.penetration(cosine * dx + sine * dy, cosine * dy - sine * dx)
+            if depth > ROUNDING:
+                self.dx -= depth * (cosine * plane.nx - sine * plane.ny)
+                self.dy -= depth * (cosine * plane.ny + sine * plane.nx)
+                self.pusher, met = wall, True
+        return met
 
 
 @cython.cfunc
@@ -49,31 +160,3 @@ def apply_drag(balls: Balls, dt: float) -> cython.void:
         balls.vx[ball] = clamp(kept * balls.vx[ball], MAX_SPEED)
         balls.vy[ball] = clamp(kept * balls.vy[ball], MAX_SPEED)
         balls.rim_speed[ball] = clamp(kept * balls.rim_speed[ball], MAX_SPEED)
-
-
-@cython.cfunc
-@cython.exceptval(check=False)
-def keep_out_of_walls(
-    balls: Balls, ball: cython.int, scenery: Scenery, plane: Plane
-) -> cython.void:
-    """Sweep a ball's hard core along its move, and slide it along the walls that it meets."""
-    fixtures = scenery.fixtures
-    x, y, dx, dy = balls.x[ball], balls.y[ball], balls.dx[ball], balls.dy[ball]
-    core, distance = HARD_CORE * balls.radius[ball], sqrt(dx * dx + dy * dy)
-    found = scenery.search(x, y, core + distance)
-    for _ in range(MAX_SLIDES):
-        clear = True
-        for entry in range(found):
-            row = scenery.found.at[entry]
-            plane.set_fixture(fixtures, row, x, y, core)
-            if fixtures.kind[row] == BOWL or not plane.face(distance):
-                continue
-            if dx * plane.nx + dy * plane.ny > plane.gap:
-                plane.aim(dx, dy)
-                beyond = dx * plane.nx + dy * plane.ny - max(0.0, plane.gap)
-                if beyond > ROUNDING:
-                    dx, dy, clear = dx - beyond * plane.nx, dy - beyond * plane.ny, False
-        if clear:
-            balls.dx[ball], balls.dy[ball] = dx, dy
-            return
-    balls.dx[ball] = balls.dy[ball] = 0.0

@@ -10,7 +10,7 @@ from physics._core import cython
 from physics._core.balls import Balls
 from physics._core.cells import Cells
 from physics._core.columns import ColumnStore
-from physics._core.contacts import check_contact_count
+from physics._core.limits import check_contact_count
 
 # A ball's radius is taken as this much larger, to catch neighbours that others push it into.
 RADIUS_MARGIN = cython.declare(cython.double, 1.05)

@@ -9,6 +9,7 @@ from math import sqrt
 
 from physics._core import cython
 from physics._core.fixtures import Fixtures
+from physics._core.moving import MovingWalls
 
 # Lengths below this (units) have no direction worth trusting.
 MIN_LENGTH = cython.declare(cython.double, 1e-12)
@@ -57,6 +58,17 @@ class Plane:
     @cython.cfunc
     @cython.inline
     @cython.exceptval(check=False)
+    def set_moving_wall(
+        self, moving: MovingWalls, wall: cython.int, x: float, y: float, radii: float
+    ) -> cython.void:
+        """Make a moving wall the obstacle of a ball at (x, y). `radii` is the sum of theirs."""
+        self.x1, self.y1 = moving.x1[wall] - x, moving.y1[wall] - y
+        self.x2, self.y2 = moving.x2[wall] - x, moving.y2[wall] - y
+        self.radius = radii
+
+    @cython.cfunc
+    @cython.inline
+    @cython.exceptval(check=False)
     def face(self, most_gap: float) -> cython.bint:
         """Face the obstacle's closest point, and say so, unless its gap is over `most_gap`."""
         wx, wy = self.x2 - self.x1, self.y2 - self.y1
@@ -76,6 +88,15 @@ class Plane:
             self.nx = -wy / length if length > MIN_LENGTH else 0.0
             self.ny = wx / length if length > MIN_LENGTH else 1.0
         return True
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def penetration(self, path_x: float, path_y: float) -> float:
+        """Aim a facing plane along a path, and return how much deeper the path ends behind it."""
+        if path_x * self.nx + path_y * self.ny <= self.gap:
+            return 0.0
+        self.aim(path_x, path_y)
+        return path_x * self.nx + path_y * self.ny - max(0.0, self.gap)
 
     @cython.cfunc
     @cython.exceptval(check=False)

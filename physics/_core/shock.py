@@ -66,8 +66,8 @@ class ShockSolver(Solver):
         run_contact_passes(balls, stack)
         cache.save(stack, dt)  # while each impulse still has its opposite
         self.propagate_shock(balls, stack)
-        add_scaled(balls.dx, balls.vx, dt, balls.count)
-        add_scaled(balls.dy, balls.vy, dt, balls.count)
+        add_scaled(balls.dx, balls.vx, dt, balls.body_count)
+        add_scaled(balls.dy, balls.vy, dt, balls.body_count)
         push_out(balls, stack)
 
     @cython.cfunc

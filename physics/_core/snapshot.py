@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from physics._core import cython
-from physics._core.fixtures import Fixtures
+from physics._core.grid import Grid
 
 
 @cython.final
@@ -17,7 +17,8 @@ class Snapshot:
     balls: bytearray
     cache: bytearray
     hits: bytearray
-    fixtures: Fixtures
+    moving: bytearray
+    grid: Grid  # with its fixtures
     removals: bytearray
 
     def __init__(self) -> None:

@@ -3,6 +3,8 @@
 from physics._core import cython
 from physics._core.columns import ColumnStore, Ints
 from physics._core.contacts import Contacts
+from physics._core.fixtures import NO_ROW
+from physics._core.limits import MAX_FIXTURES
 
 # Each ball has its own run of hash buckets, at least so many, so that most chains are of one.
 BUCKETS_OF_A_BALL = cython.declare(cython.int, 8)
@@ -48,6 +50,15 @@ class WarmStartCache(ColumnStore):
                 rate * contacts.normal_impulse[k],
                 rate * contacts.tangent_impulse[k],
             )
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def renumber_fixtures(self, new_rows: Ints) -> cython.void:
+        """Follow the fixtures to their new rows. A contact with one that is gone matches none."""
+        for row in range(self.count):
+            if ~MAX_FIXTURES < self.other[row] < 0:
+                new = new_rows.at[~self.other[row]]
+                self.other[row] = ~MAX_FIXTURES if new == NO_ROW else ~new
 
     @cython.cfunc
     def load(self, contacts: Contacts, ball_count: cython.int, h: float) -> cython.void:

@@ -1,4 +1,4 @@
-"""The world: its public interface, and the phases of a step."""
+"""The world's public interface: what puts things into it, and what reads them back."""
 
 from collections.abc import Iterable
 from typing import SupportsFloat, SupportsIndex
@@ -7,12 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from physics._core import cython
-from physics._core.balls import POSITION_FIELD, VELOCITY_FIELD, Balls
-from physics._core.contacts import Contacts
-from physics._core.detector import Detector
-from physics._core.energy import EnergyGuard
-from physics._core.fixtures import BOWL, BUMPER, WALL
-from physics._core.impacts import Impacts
+from physics._core.balls import POSITION_FIELD, VELOCITY_FIELD
+from physics._core.fixtures import BOWL, BUMPER, MOVING_WALL, WALL
 from physics._core.impulse import ImpulseSolver
 from physics._core.limits import (
     MAX_ACCELERATION,
@@ -27,17 +23,14 @@ from physics._core.limits import (
     MIN_DT,
     MIN_MASS,
     MIN_RADIUS,
+    check_ends,
     check_magnitude,
     check_number,
     check_range,
 )
-from physics._core.motion import apply_drag, move_balls
-from physics._core.scenery import Scenery
 from physics._core.shock import ShockSolver
-from physics._core.snapshot import Snapshot
-from physics._core.solver import Solver
+from physics._core.simulation import Simulation
 from physics._core.surface import UNSET, check_coefficient
-from physics._core.warm_start import WarmStartCache
 from physics._hit import Hit
 
 SOLVERS = ("impulse", "shock")
@@ -45,28 +38,14 @@ SOLVERS = ("impulse", "shock")
 
 @cython.nonecheck(True)  # a subclass may forget to call __init__
 @cython.cclass
-class World:
+class World(Simulation):
     """Balls among walls, bumpers and bowls, stepped `dt` seconds at a time.
 
     `friction` and `restitution` are those of a touching pair, unless one of the two has its own.
     `drag` slows every ball, per second. A value that is out of range raises `ValueError`.
     """
 
-    _settings: object
-    _dt: float
     _drag: float
-    _gravity_x: float
-    _gravity_y: float
-    _balls: Balls
-    _scenery: Scenery
-    _contacts: Contacts
-    _cache: WarmStartCache
-    _detector: Detector
-    _impacts: Impacts
-    _solver: Solver
-    _energy: EnergyGuard
-    _positions: NDArray[np.float64] | None
-    _velocities: NDArray[np.float64] | None
 
     def __init__(
         self,
@@ -76,49 +55,15 @@ class World:
         solver: str = "impulse",
         drag: float = 0.0,
     ) -> None:
-        self._dt = check_range("dt", dt, MIN_DT, MAX_DT)
+        dt = check_range("dt", dt, MIN_DT, MAX_DT)
         self._drag = check_range("drag", drag, 0.0, MAX_DRAG)
         friction = check_range("friction", friction, 0.0, MAX_FRICTION)
         restitution = check_range("restitution", restitution, 0.0, 1.0)
         if solver not in SOLVERS:
             raise ValueError(f"solver must be one of {', '.join(SOLVERS)}, not {solver!r}")
-        self._settings = (self._dt, friction, restitution, solver, self._drag)
-        self._solver = ImpulseSolver(self._dt) if solver == "impulse" else ShockSolver()
-        self._detector = Detector(friction)
-        self._impacts = Impacts(restitution, self._solver.threshold)
-        self._balls, self._scenery, self._energy = Balls(), Scenery(), EnergyGuard()
-        self._contacts, self._cache = Contacts(), WarmStartCache()
-        self._gravity_x = self._gravity_y = 0.0
-        self._positions = self._velocities = None
-
-    def step(self) -> None:
-        """Advance by `dt`."""
-        if self._scenery.fixtures.indexed != self._scenery.fixtures.count:
-            self._scenery.fixtures.build_grid()
-        self._impacts.hits.count = 0
-        slices = self._detect(self._dt)
-        for _ in range(slices):
-            if slices > 1:
-                self._detect(self._dt / slices)
-            self._advance(self._dt / slices)
-
-    @cython.cfunc
-    def _detect(self, dt: float) -> cython.int:
-        """Find contacts and impacts. Return the number of slices that so long a time needs."""
-        balls, scenery, contacts = self._balls, self._scenery, self._contacts
-        self._detector.detect(balls, scenery, contacts, self._gravity_x, self._gravity_y, dt)
-        return self._impacts.predict(balls, scenery.fixtures, contacts, dt)
-
-    @cython.cfunc
-    def _advance(self, dt: float) -> cython.void:
-        """Bounce, settle, move."""
-        balls, scenery, contacts = self._balls, self._scenery, self._contacts
-        self._impacts.resolve(balls, scenery.fixtures, contacts, dt)
-        self._energy.predict_free_flight(balls, dt)
-        self._solver.solve(balls, contacts, self._cache, dt)
-        self._energy.enforce(balls, contacts)
-        move_balls(balls, scenery, self._detector.plane, dt, dt / self._solver.steps)
-        apply_drag(balls, dt)
+        chosen = ImpulseSolver(dt) if solver == "impulse" else ShockSolver()
+        Simulation.__init__(self, dt, friction, restitution, chosen)
+        self._settings = (dt, friction, restitution, solver, self._drag)
 
     @property
     def gravity(self) -> tuple[float, float]:
@@ -162,6 +107,12 @@ class World:
         """The impacts of the last step: all on bumpers, and others of 1 unit/s or more."""
         return self._impacts.hits.as_list(self._scenery.fixtures)
 
+    @property
+    def squeezed(self) -> list[int]:
+        """The balls that had no room in the last step, so that a moving wall passed over them."""
+        balls = self._balls
+        return [ball for ball in range(balls.count) if balls.squeezed[ball]]
+
     def add_ball(
         self,
         x: float,
@@ -191,6 +142,7 @@ class World:
         balls.radius[ball], balls.inverse_mass[ball] = radius, 1.0 / mass
         balls.rim_speed[ball], balls.drag[ball], balls.removed[ball] = spin * radius, self._drag, 0
         balls.friction[ball], balls.restitution[ball] = own_friction, own_restitution
+        balls.squeezed[ball] = 0
         balls.count += 1
         balls.reset_ground()
         return ball
@@ -233,14 +185,7 @@ class World:
         restitution: SupportsFloat | None = None,
     ) -> int:
         """Add a segment of no thickness, solid from both sides, and return its number."""
-        x1, y1 = (
-            check_magnitude("x1", x1, MAX_COORDINATE),
-            check_magnitude("y1", y1, MAX_COORDINATE),
-        )
-        x2, y2 = (
-            check_magnitude("x2", x2, MAX_COORDINATE),
-            check_magnitude("y2", y2, MAX_COORDINATE),
-        )
+        x1, y1, x2, y2 = check_ends(x1, y1, x2, y2)
         own_friction = check_coefficient("friction", friction, MAX_FRICTION)
         own_restitution = check_coefficient("restitution", restitution, 1.0)
         row = self._scenery.add(WALL, x1, y1, x2, y2)
@@ -248,10 +193,65 @@ class World:
         fixtures.friction[row], fixtures.restitution[row] = own_friction, own_restitution
         return fixtures.number[row]
 
+    def add_moving_wall(
+        self,
+        x1: float,
+        y1: float,
+        x2: float,
+        y2: float,
+        *,
+        radius: float = 0.0,
+        pivot: Iterable[float] | None = None,
+        friction: SupportsFloat | None = None,
+        restitution: SupportsFloat | None = None,
+    ) -> int:
+        """Add a wall that `set_wall_velocity` can move, and return its number among all walls.
+
+        It covers every point within `radius` of the segment. It turns about the point `pivot`,
+        which is the segment's middle unless given.
+        """
+        x1, y1, x2, y2 = check_ends(x1, y1, x2, y2)
+        radius = check_range("radius", radius, 0.0, MAX_RADIUS)
+        x, y = (0.5 * (x1 + x2), 0.5 * (y1 + y2)) if pivot is None else pivot
+        pivot_x = check_magnitude("pivot", x, MAX_COORDINATE)
+        pivot_y = check_magnitude("pivot", y, MAX_COORDINATE)
+        own_friction = check_coefficient("friction", friction, MAX_FRICTION)
+        own_restitution = check_coefficient("restitution", restitution, 1.0)
+        row = self._scenery.add_moving_wall(x1, y1, x2, y2, pivot_x, pivot_y)
+        fixtures = self._scenery.fixtures
+        fixtures.radius[row] = radius
+        fixtures.friction[row], fixtures.restitution[row] = own_friction, own_restitution
+        return fixtures.number[row]
+
+    def set_wall_velocity(
+        self, wall: SupportsIndex, vx: float = 0.0, vy: float = 0.0, spin: float = 0.0
+    ) -> None:
+        """Make a moving wall slide at (vx, vy) and turn at `spin` rad/s, until told otherwise."""
+        fixtures, row = self._scenery.fixtures, self._row_in_play(wall)
+        if fixtures.kind[row] != MOVING_WALL:
+            raise ValueError(f"wall {wall} is fixed: add one that moves with add_moving_wall")
+        self._scenery.moving.set_velocity(fixtures.moving_row[row], vx, vy, spin, self._dt)
+
+    def wall_ends(self, wall: SupportsIndex) -> tuple[float, float, float, float]:
+        """Where a wall is now, as (x1, y1, x2, y2)."""
+        fixtures, row = self._scenery.fixtures, self._row_in_play(wall)
+        if fixtures.kind[row] != MOVING_WALL:
+            return fixtures.x1[row], fixtures.y1[row], fixtures.x2[row], fixtures.y2[row]
+        moving, row = self._scenery.moving, fixtures.moving_row[row]
+        return moving.x1[row], moving.y1[row], moving.x2[row], moving.y2[row]
+
     def remove_wall(self, wall: SupportsIndex) -> None:
         """Take a wall away. The others keep their numbers."""
-        rows = self._scenery.fixtures.wall_rows
-        self._scenery.remove(rows.at[check_number("wall", wall, rows.count)])
+        fixtures = self._scenery.fixtures
+        self._scenery.remove(fixtures.row_of_wall(check_number("wall", wall, fixtures.wall_count)))
+
+    @cython.cfunc
+    def _row_in_play(self, wall: SupportsIndex) -> cython.int:
+        fixtures = self._scenery.fixtures
+        row = fixtures.row_of_wall(check_number("wall", wall, fixtures.wall_count))
+        if not self._scenery.has(row):
+            raise ValueError(f"wall {wall} has been removed")
+        return row
 
     def add_bumper(self, x: float, y: float, radius: float, kick: float) -> int:
         """Add a round post that balls leave at `kick` units/s or more, and return its number."""
@@ -280,31 +280,3 @@ class World:
         fixtures.damping[row] = damping
         fixtures.friction[row] = fixtures.restitution[row] = UNSET
         return fixtures.number[row]
-
-    def snapshot(self) -> Snapshot:
-        """Save the whole world. The walls are shared, not copied."""
-        saved: Snapshot = Snapshot.__new__(Snapshot)
-        saved.settings = self._settings
-        saved.gravity_x, saved.gravity_y = self._gravity_x, self._gravity_y
-        saved.balls, saved.cache = self._balls.pack(), self._cache.pack()
-        saved.hits = self._impacts.hits.pack()
-        saved.fixtures, saved.removals = self._scenery.fixtures, self._scenery.save_removals()
-        saved.fixtures.shared = True
-        return saved
-
-    def restore(self, snapshot: object) -> None:
-        """Become what this world, or another with the same settings, was at a snapshot."""
-        if not isinstance(snapshot, Snapshot):
-            raise TypeError(f"expected a snapshot, not {type(snapshot).__name__}")
-        saved: Snapshot = snapshot
-        if saved.settings != self._settings:
-            raise ValueError("the snapshot is of a world with other settings")
-        count = self._balls.count
-        self._balls.unpack(saved.balls)
-        self._balls.reset_ground()
-        if self._balls.count != count:
-            self._positions = self._velocities = None
-        self._cache.unpack(saved.cache)
-        self._impacts.hits.unpack(saved.hits)
-        self._scenery.restore(saved.fixtures, saved.removals)
-        self._gravity_x, self._gravity_y = saved.gravity_x, saved.gravity_y

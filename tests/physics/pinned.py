@@ -14,10 +14,13 @@ import physics
 PINNED = {
     "impulse": "d8854558ccb2b62b096ab7edd0ec48888c94f2c1e4ab30d2015f9f9d80d2f4c6",
     "shock": "17a912fbb4d4b07314b38ee59603143ee08f003ae0c07a5bb81fa8d1717b76e2",
+    "impulse, moving walls": "d724ce195fac28a7b12b8e4221b26e26e28a715ac44df8674f71792948e151dd",
+    "shock, moving walls": "e7542d3759ed74972ff9c10627a2f382d9539169d3101c817878fdf257fdfadf",
 }
 
 
-def digest(world_class, solver):
+def digest(world_class, scene):
+    solver, _, moving = scene.partition(", ")
     rng = random.Random(7).random  # its stream is the same in every version of Python
     world = world_class(friction=0.3, restitution=0.5, solver=solver, drag=0.05)
     corners = [(-6, -6), (6, -6), (6, 4), (2, 6), (-6, 6)]
@@ -31,6 +34,9 @@ def digest(world_class, solver):
         radius, mass = 0.3 + 0.35 * rng(), 0.5 + 3 * rng()
         world.add_ball(x, y, radius, 8 * rng() - 4, 8 * rng(), mass, spin=10 * rng() - 5)
     world.add_ball(-5, -5, 0.3, vx=300, vy=90, friction=0.0, restitution=0.2)
+    if moving:
+        world.set_wall_velocity(world.add_moving_wall(-2, 1, 2, 1, radius=0.3), spin=9)
+        world.set_wall_velocity(world.add_moving_wall(0, -6, 0, 6, friction=0.1), -7, 1)
     course = hashlib.sha256()
     for tick in range(120):
         world.gravity = (30 - tick / 2, 90)
@@ -42,9 +48,10 @@ def digest(world_class, solver):
             world.restore(world.snapshot())
         world.step()
         numbers = [*world.positions.flat, *world.velocities.flat, *world.spins]
+        numbers += [*world.wall_ends(6), *world.squeezed] if moving else []
         course.update(struct.pack(f"<{len(numbers)}d", *numbers) + repr(world.hits).encode())
     return course.hexdigest()
 
 
 if __name__ == "__main__":
-    print(json.dumps({solver: digest(physics.World, solver) for solver in physics.SOLVERS}))
+    print(json.dumps({scene: digest(physics.World, scene) for scene in PINNED}))

@@ -17,13 +17,15 @@ def compiled():
     require(physics.COMPILED, "a C compiler, and a build of the solver as it now is")
 
 
-def test_interpreted_gives_the_pinned_bits(solver):
-    assert digest(InterpretedWorld, solver) == PINNED[solver]
+@pytest.mark.parametrize("scene", PINNED)
+def test_interpreted_gives_the_pinned_bits(scene):
+    assert digest(InterpretedWorld, scene) == PINNED[scene]
 
 
-def test_compiled_gives_the_pinned_bits(solver, compiled):
+@pytest.mark.parametrize("scene", PINNED)
+def test_compiled_gives_the_pinned_bits(scene, compiled):
     assert physics.World is not InterpretedWorld
-    assert digest(physics.World, solver) == PINNED[solver]
+    assert digest(physics.World, scene) == PINNED[scene]
 
 
 def test_a_stale_build_gives_way_to_the_edited_source(tmp_path, compiled):
