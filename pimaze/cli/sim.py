@@ -42,6 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--trace", type=Path, metavar="FILE", help="move the toy as in this sensor log")
 
     add = parser.add_argument
+    add("--turn-over", action="store_true", help="play a --trace that lies face down face up")
     add("--seconds", type=options.seconds, metavar="N", help="stop after this long")
     add("--gif", type=Path, metavar="FILE", help="record the panel as an animated GIF")
     add_time_limit(parser)

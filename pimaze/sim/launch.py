@@ -58,6 +58,7 @@ class Request:
     seconds: float | None
     tilt: tuple[float, float] | None
     trace: Path | None
+    turn_over: bool
     autopilot: bool
     time_limit: float
     gif: Path | None
@@ -110,7 +111,7 @@ def simulate(config: Config, request: Request) -> Ending:
 
 def _script(request: Request) -> Script | None:
     if request.trace:
-        return Replay(read_trace(request.trace))
+        return Replay(read_trace(request.trace, request.turn_over))
     return SteadyTilt(*request.tilt) if request.tilt else None
 
 

@@ -53,5 +53,14 @@ def clock_seconds(cell: str) -> float:
     return int(clock[1] or 0) * 3600 + int(clock[2]) * 60 + float(clock[3].replace(",", "."))
 
 
+def unit_in(cell: str) -> str:
+    """What follows the number in a cell such as `0.98 g`."""
+    return unit[0] if (unit := _UNIT.search(_tidied(cell))) else ""
+
+
 def _plain(cell: str) -> str:
-    return _UNIT.sub("", unicodedata.normalize("NFKC", cell).strip().translate(_SPELLING))
+    return _UNIT.sub("", _tidied(cell))
+
+
+def _tidied(cell: str) -> str:
+    return unicodedata.normalize("NFKC", cell).strip().translate(_SPELLING)

@@ -15,14 +15,16 @@ NEXT_AXIS = {"x": "y", "y": "z"}
 
 _VALUE = re.compile(
     r"(?<![\w.^-])(-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?)"
-    r"(?: ?(m/s\^?2|m/s²|mg|g|dps|rad/s|(?:°|deg|degrees)/s)(?!\w))?"
+    r"(?: ?(m/s\^?2|m/s²|mg|g|dps|rad/s|(?:°|deg|degrees)/s|[mu]?s)(?!\w))?"
 )
+_CUT = re.compile(r"\.?[^\s\d,;|:/&-]\.?\d")  # a stray character in the middle of a number
+_CUT_SIGN = re.compile(r"-[^\s>:=-]$")
 
 
 def is_labelled(lines: Iterable[Line]) -> bool:
     """Whether labelled samples follow one another, unlike a line of offsets at start-up."""
     lines = list(lines)
-    starts = sum(role == "ax" for line in lines for role, _, _ in _values(line.text))
+    starts = sum(role == "ax" for line in lines for role, _, _ in _values(line.text, Log()))
     return starts > 0 and starts >= len(lines) // 10 and len(read_labelled(lines).rows()) > 0
 
 
@@ -31,7 +33,9 @@ def read_labelled(lines: Iterable[Line]) -> Log:
     sample: dict[str, float] = {}
     first, sensor = Line(0, "", math.nan), "a"
     for line in lines:
-        values = list(_values(line.text, sensor))
+        values = list(_values(line.text, log, sensor))
+        if not values:
+            log.chatter.append(line.number)
         sensor = _going_on(values[-1][0]) if values else _heading(line.text)
         if any(role in sample for role, _, _ in values):
             _finish(log, sample, first)
@@ -39,18 +43,17 @@ def read_labelled(lines: Iterable[Line]) -> Log:
             first = line
         for role, value, unit in values:
             sample.setdefault(role, value)
-            if unit:
-                log.units[role[0]] = unit
+            log.state_unit(role[0], unit)
     log.last_line = first.number
     _finish(log, sample, first)
     return log
 
 
 def _finish(log: Log, sample: dict[str, float], first: Line) -> None:
-    if all(role in sample for role in ACCEL):
+    if all(role in sample for role in ACCEL) and not any(map(math.isnan, sample.values())):
         if "t" not in sample and not math.isnan(first.stamp):
             sample["t"], log.units["t"] = first.stamp, "s"
-        log.add(sample.get(role, math.nan) for role in ROLES)
+        log.add((sample.get(role, math.nan) for role in ROLES), first.number)
     elif sample:
         log.damaged.append(first.number)
     sample.clear()
@@ -67,7 +70,7 @@ def _heading(text: str) -> str:
     return "g" if name and name.sensor == "g" and not any(map(str.isdigit, text)) else "a"
 
 
-def _values(text: str, sensor: str = "a") -> Iterator[tuple[str, float, str | None]]:
+def _values(text: str, log: Log, sensor: str = "a") -> Iterator[tuple[str, float, str | None]]:
     """Role, value and unit. `Y:`, or no label at all, goes on with the sensor before it."""
     axis, end = "", 0
     for match in _VALUE.finditer(text):
@@ -77,11 +80,13 @@ def _values(text: str, sensor: str = "a") -> Iterator[tuple[str, float, str | No
         else:
             name = understand(label) or understand(label.rpartition(",")[2])
         if name is None:
+            log.unused[label.strip(" \t,;:=|\"'{([") or "a value with no label"] = None
             sensor, axis = "", ""
             continue
         sensor = name.sensor or sensor
         axis = "" if sensor == "t" else name.axis or "x"
         if sensor + axis in ROLES and abs(value := float(match[1])) < MAX_VALUE:
-            yield sensor + axis, value, unit_named(match[2]) if match[2] else name.unit
+            value = math.nan if _CUT.match(text, match.end(1)) or _CUT_SIGN.search(label) else value
+            yield sensor + axis, value, unit_named(match[2], sensor) if match[2] else name.unit
         if sensor == "t":
             sensor = "a"

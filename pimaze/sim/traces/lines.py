@@ -25,8 +25,9 @@ class Line(NamedTuple):
 
 def lines_of(text: str) -> Iterator[Line]:
     for number, line in enumerate(io.StringIO(text), 1):
-        if line.isspace() or len(line) > MAX_LINE_LENGTH:
+        if line.isspace():
             continue
+        line = line if len(line) <= MAX_LINE_LENGTH else "..."
         line = _COLOUR.sub("", line.rstrip("\n\x1a").replace("\0", ""))
         if printed := _PRINTED_BYTES.fullmatch(line):
             line = printed[1].replace("\\t", "\t")

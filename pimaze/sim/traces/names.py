@@ -19,6 +19,7 @@ _TIME_UNITS = {
     "ms": "ms|msecs?|millis|milliseconds?",
     "µs": "us|usecs?|micros|microseconds?",
     "ns": "ns|nanos|nanoseconds?",
+    "min": "mins?|minutes",
 }
 _SENSORS = {
     "a": "a|ac|acc|acce|accl|acc?el(?:ero|erometer|eration)?|linearacceleration|gforce|gf",
@@ -31,7 +32,8 @@ _UNITS = {
     "°/s": "dps|ds|degs|degps|degsec|degrees?s|degrees?sec|s|sec",  # the degree sign is stripped
     "m°/s": "mdps",
     "rad/s": "rads|radps|radsec|rps",
-    "counts": "raw|lsb|counts?|adc|out",
+    "counts": "lsb|counts?|adc",
+    "raw": "raw|out",  # mostly counts, but some say it of any value that is not filtered
 }
 _ANY_SENSOR, _ANY_UNIT = "|".join(_SENSORS.values()), "|".join(_UNITS.values())
 _SOURCE = r"(?:raw|imu|mpu(?:\d{4})?)?"
@@ -39,7 +41,7 @@ _AXIS = [
     re.compile(rf"{_SOURCE}{order}(?:in)?(?P<unit>{_ANY_UNIT})?")
     for order in (
         rf"(?P<sensor>{_ANY_SENSOR})(?P<axis>xyz|[xyz])(?:axis)?",
-        rf"(?P<axis>[xyz])(?:axis)?(?P<sensor>(?!g$)(?:{_ANY_SENSOR}))?",  # x_g is in g
+        rf"(?P<axis>xyz|[xyz])(?:axis)?(?P<sensor>(?!g$)(?:{_ANY_SENSOR}))?",  # x_g is in g
         rf"(?!ag$)(?P<sensor>{_ANY_SENSOR})(?P<axis>)",  # a/g: heads all six values
     )
 ]
@@ -56,8 +58,8 @@ def understand(text: str) -> Name | None:
     return _understand(text) if len(text) <= MAX_LENGTH else None
 
 
-def unit_named(text: str) -> str | None:
-    return _matching(_UNITS, _plain(text))
+def unit_named(text: str, sensor: str) -> str | None:
+    return _matching(_TIME_UNITS if sensor == "t" else _UNITS, _plain(text))
 
 
 @functools.lru_cache(maxsize=256)

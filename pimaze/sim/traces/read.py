@@ -18,24 +18,45 @@ logger = logging.getLogger(__name__)
 MAX_BYTES, MAX_LINES = 32 * 2**20, 1_000_000  # these hold the longest recording
 SAMPLE_LINES = 300  # from the top, that the shape of the log is judged by
 MAX_DAMAGED_SHARE = 0.05  # a serial line garbles a few; more, and the log has been misunderstood
+FACE_DOWN = -0.5  # g, out of the panel
+TURNED_OVER = (-1, 1, -1) * 2  # half a turn about the panel's upright axis, for both sensors
+MAX_NAMED = 12  # columns in a message
 
 
-def read_trace(path: Path) -> Trace:
-    """Logs the units that it took the values in. Raises InputError."""
+def read_trace(path: Path, turn_over: bool = False) -> Trace:
+    """Logs the units that it took the values in, and all that it left out. Raises InputError."""
     try:
         text = read_text(path, MAX_BYTES)
         log = _parse(text)
+        rows = log.rows()
+        stray = units.stray_stamps(rows[:, 0])
         _refuse_if_damaged(log, text)
-        trace = _convert(log)
+        log.damaged = sorted([*log.damaged, *np.array(log.lines)[stray].tolist()])
+        trace = _convert(rows[~stray], log)
     except UnreadableLog as error:
         raise InputError(f"{path}: {error}") from error
     summary = f"{len(trace.times)} samples over {trace.seconds:.2f} s"
     logger.info("%s: %s; %s.", path, summary, "; ".join(log.assumed))
-    if damaged := log.damaged:
+    _report_left_out(path, log)
+    if turn_over:
+        trace.samples *= TURNED_OVER
+    elif np.nanmedian(trace.samples[:, 2]) < FACE_DOWN:
         logger.warning(
-            "%s: left out %d damaged line(s), from line %d.", path, len(damaged), damaged[0]
+            "%s: it lies mostly face down, which pauses the game. To play it face up, add "
+            "--turn-over.",
+            path,
         )
     return trace
+
+
+def _report_left_out(path: Path, log: Log) -> None:
+    if log.unused:
+        names = ", ".join(map(quoted, islice(log.unused, MAX_NAMED)))
+        more = len(log.unused) - MAX_NAMED
+        logger.info("%s: left out %s%s.", path, names, f" and {more} more" if more > 0 else "")
+    for kind, lines in (("damaged line(s)", log.damaged), ("line(s) of text", log.chatter)):
+        if lines:
+            logger.warning("%s: left out %d %s, from line %d.", path, len(lines), kind, lines[0])
 
 
 def _parse(text: str) -> Log:
@@ -49,7 +70,7 @@ def _parse(text: str) -> Log:
 
 
 def _refuse_if_damaged(log: Log, text: str) -> None:
-    samples, damaged = len(log.rows()), [line for line in log.damaged if line != log.last_line]
+    samples, damaged = len(log.lines), [line for line in log.damaged if line != log.last_line]
     if len(damaged) > MAX_DAMAGED_SHARE * samples or (log.damaged and not samples):
         first = next(line for line in lines_of(text) if line.number == log.damaged[0])
         raise UnreadableLog(
@@ -58,10 +79,9 @@ def _refuse_if_damaged(log: Log, text: str) -> None:
         )
 
 
-def _convert(log: Log) -> Trace:
-    rows = log.rows()
+def _convert(rows: units.Values, log: Log) -> Trace:
     if not len(rows):
         raise UnreadableLog("it holds no samples. Make one with `pimaze record FILE`.")
     times = units.seconds(rows[:, 0], log)
-    accel = units.accel_in_g(rows[:, 1:4], log)
+    accel = units.accel_in_g(rows[:, 1:4], times, log)
     return Trace(times, np.hstack((accel, units.gyro_in_dps(rows[:, 4:], log))))

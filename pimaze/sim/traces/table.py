@@ -5,13 +5,16 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
+from statistics import mode
 
 import numpy as np
 
+from pimaze.files.text import quoted
 from pimaze.sim.traces import cells
 from pimaze.sim.traces.lines import Line
 from pimaze.sim.traces.log import MAX_VALUE, Log, UnreadableLog
-from pimaze.sim.traces.names import ACCEL, GYRO, ROLES, understand
+from pimaze.sim.traces.names import ACCEL, GYRO, ROLES, understand, unit_named
 from pimaze.sim.traces.units import steady_share
 
 ADD_A_HEADER = "Put a header above the samples, such as t_s,ax_g,ay_g,az_g,gx_dps,gy_dps,gz_dps."
@@ -21,6 +24,7 @@ CLEARLY_STEADIER = 2  # times the share of samples with one length
 _TAG = re.compile(
     r"^(?:[^\d:]+:\s*|[A-Za-z$]+\s*,\s*)?[(\[]?"
 )  # as in `a/g: 1 2 3` and `(1, 2, 3)`
+_OTHER_QUANTITY = re.compile("(?i)roll|pitch|yaw|angle|head|mag|temp|quat")
 _STARTS_AS_A_NUMBER = re.compile(r"""[\s"']*[-+\u2212]?[.,]?\d""")
 
 
@@ -29,8 +33,8 @@ class Layout:
     delimiter: str
     columns: dict[str, int]  # by role
     header_line: int = 0  # 0 if there is none
-    units: dict[str, str] = field(default_factory=dict)
-    width: int = 0  # cells in a line of a table with no header
+    titles: list[str] = field(default_factory=list)
+    width: int = 0  # cells in most lines
 
     def split(self, text: str) -> list[str]:
         return cells.split(text if self.header_line else _untagged(text), self.delimiter)
@@ -42,10 +46,12 @@ def find_header(lines: Sequence[Line]) -> Layout | None:
             titles = cells.split(line.text.removeprefix("#"), delimiter)
             if any(map(_STARTS_AS_A_NUMBER.match, titles)):
                 continue
-            if set(ACCEL) <= _named_columns(titles)[0].keys():
-                titles = _fitted(titles, [below.text for below in lines[place + 1 :]], delimiter)
-                columns, units = _named_columns(titles)
-                return Layout(delimiter, columns, line.number, units)
+            if set(ACCEL) <= _named_columns(titles).keys():
+                below = [later.text for later in lines[place + 1 :]]
+                titles = _fitted(titles, below, delimiter)
+                rows = filter(_is_a_sample, (cells.split(text, delimiter) for text in below))
+                width = mode([*map(len, rows)] or [0])
+                return Layout(delimiter, _named_columns(titles), line.number, titles, width)
     return None
 
 
@@ -53,10 +59,11 @@ def guess_layout(lines: Sequence[Line]) -> Layout:
     """The order of nearly all sketches: time, accelerometer, temperature, gyroscope."""
     tables = {delimiter: _numbers(lines, delimiter) for delimiter in cells.DELIMITERS}
     delimiter = max(tables, key=lambda delimiter: len(tables[delimiter]))
-    if not tables[delimiter]:
+    width = len(tables[delimiter][0]) if tables[delimiter] else 0
+    _refuse_other_header(lines, width)
+    if not width:
         raise UnreadableLog(f"no accelerometer values found. {ADD_A_HEADER}")
     table = np.array(tables[delimiter])
-    width = table.shape[1]
     first = int(width > 3 and _is_time(table[:, 0].tolist()))
     if width - first not in (3, 6, 7):
         raise UnreadableLog(f"cannot tell what its {width} columns are. {ADD_A_HEADER}")
@@ -73,7 +80,7 @@ def guess_layout(lines: Sequence[Line]) -> Layout:
 
 def read_table(lines: Iterable[Line], layout: Layout, sample: Sequence[Line]) -> Log:
     log = Log()
-    log.units = layout.units
+    _read_titles(layout, sample, log)
     if not layout.header_line:
         log.assumed.append(f"columns {' '.join(layout.columns)} (assumed)")
     commas = cells.uses_decimal_commas(c for line in sample for c in layout.split(line.text))
@@ -83,18 +90,51 @@ def read_table(lines: Iterable[Line], layout: Layout, sample: Sequence[Line]) ->
         log.last_line = line.number
         try:
             if row := _row(line, layout, commas, log):
-                log.add(row)
+                log.add(row, line.number)
         except (ValueError, IndexError):
-            if _is_a_sample(layout.split(line.text)):
-                log.damaged.append(line.number)
+            is_sample = _is_a_sample(layout.split(line.text))
+            (log.damaged if is_sample else log.chatter).append(line.number)
     return log
+
+
+def _refuse_other_header(lines: Sequence[Line], width: int) -> None:
+    """Columns under titles that we do not know could hold anything, such as angles."""
+    for line, below in pairwise(lines):
+        for delimiter in cells.DELIMITERS:
+            titles, row = (cells.split(each.text, delimiter) for each in (line, below))
+            if len(titles) < 3 or _is_a_sample(titles) or _is_a_sample(cells.split(line.text, " ")):
+                continue
+            # Any message has spaces, so there it takes a word for a quantity to make a header.
+            named = any(understand(title) or _OTHER_QUANTITY.match(title) for title in titles)
+            fits = len(titles) in (len(row), width) and (named or delimiter != " ")
+            if (fits or (named and delimiter != " ")) and _is_a_sample(row) and len(row) > 2:
+                raise UnreadableLog(
+                    f"line {line.number}: the header {quoted(line.text, 60)} names no three axes "
+                    "of acceleration. If it has them, call them ax, ay and az."
+                )
+
+
+def _read_titles(layout: Layout, sample: Sequence[Line], log: Log) -> None:
+    """Notes the units that the titles and the cells state, and the titles that are not used."""
+    rows = [row for line in sample if len(row := layout.split(line.text)) == layout.width]
+    for role, place in layout.columns.items():
+        if layout.titles and (name := understand(layout.titles[place])):
+            log.state_unit(role[0], name.unit)
+        if role in ROLES and rows and place < layout.width:
+            written = mode(cells.unit_in(row[place]) for row in rows)
+            log.state_unit(role[0], unit_named(written, role[0]))
+    used = layout.columns.values()
+    others = (title.strip() for place, title in enumerate(layout.titles) if place not in used)
+    log.unused = dict.fromkeys(filter(None, others))
 
 
 def _row(line: Line, layout: Layout, commas: bool, log: Log) -> list[float] | None:
     """None for a line of empty cells. Raises ValueError or IndexError."""
     parts, columns = layout.split(line.text), layout.columns
-    if layout.width and len(parts) != layout.width:
-        raise ValueError
+    if len(parts) not in (layout.width, len(layout.titles)) and (
+        not layout.titles or _is_a_sample(parts[-1:])
+    ):
+        raise ValueError  # a delimiter was lost or gained, which shifts the values
     row = [cells.number(parts[columns[r]], commas) if r in columns else math.nan for r in ROLES[1:]]
     written = parts[columns["t"]] if "t" in columns else None
     time = line.stamp if written is None else _time(written, commas)
@@ -142,20 +182,15 @@ def _with_unit(title: str, unit: str) -> str:
     return f"{title} {unit}" if before and after and before[:2] == after[:2] else title
 
 
-def _named_columns(titles: Sequence[str]) -> tuple[dict[str, int], dict[str, str]]:
-    """Each role's column, and each sensor's unit."""
+def _named_columns(titles: Sequence[str]) -> dict[str, int]:
+    """Each role's column."""
     columns: dict[str, int] = {}
-    units: dict[str, str] = {}
     names = [(place, name) for place, title in enumerate(titles) if (name := understand(title))]
     # Of two candidates, the one that says more wins: ax over x, time_ms over timestamp.
     for place, name in sorted(names, key=lambda found: (not found[1].sensor, not found[1].unit)):
-        sensor = name.sensor or "a"
-        role = sensor + name.axis
-        if role in ROLES and role not in columns:
-            columns[role] = place
-            if name.unit:
-                units.setdefault(sensor, name.unit)
-    return columns, units
+        if (role := (name.sensor or "a") + name.axis) in ROLES:
+            columns.setdefault(role, place)
+    return columns
 
 
 def _numbers(lines: Sequence[Line], delimiter: str) -> list[list[float]]:

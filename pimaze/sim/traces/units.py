@@ -13,20 +13,35 @@ from pimaze.sim.traces.names import GYRO
 Values: TypeAlias = NDArray[np.float64]
 
 DEFAULT_HZ = 100
-SECONDS = {"s": 1.0, "ms": 1e-3, "µs": 1e-6, "ns": 1e-9}
+SECONDS = {"s": 1.0, "ms": 1e-3, "µs": 1e-6, "ns": 1e-9, "min": 60.0}
 MIN_MILLISECONDS = 250  # a shorter log of whole steps counts seconds
+FAR_OFF = 100  # usual steps: a stamp that far from its neighbours has lost or gained digits
 
 PER_G = {"g": 1.0, "m/s²": 9.80665, "mg": 1000.0}
 PER_G |= {f"counts, {per_g} to a g": per_g for per_g in (2048, 4096, 8192, 16384)}
 STATED_TOLERANCE, GUESS_TOLERANCE = 4.0, 1.6  # factors by which gravity may be off
 STEADY = 0.2  # of the usual length: a toy that is not shaken stays within it
 LEAST_STEADY_SHARE = 0.5
+LEAST_MEAN = 0.5  # g: shaking averages out over a second, and gravity does not
 WORD = 65536
 
 COUNTS_PER_DPS = mpu6050.counts_per_dps(0)  # at the range that the chip starts in
 PER_DPS = {"°/s": 1.0, "m°/s": 1000.0, "rad/s": math.radians(1), "counts": COUNTS_PER_DPS}
 MAX_RADIANS = math.radians(2000)  # a second: the widest range
 MAX_USUAL_RADIANS = 0.6  # a second; in degrees, the bias alone is mostly more
+
+
+def stray_stamps(times: Values) -> NDArray[np.bool_]:
+    """Where a stamp was cut short or ran into the next. A pause or a restart is no such thing."""
+    stray, known = np.zeros(len(times), np.bool_), np.flatnonzero(~np.isnan(times))
+    stamps = times[known]
+    steps = np.diff(stamps)
+    if len(stamps) > 5 and (steps > 0).any():
+        middles = np.median(np.lib.stride_tricks.sliding_window_view(stamps, 5), axis=1)
+        limits = np.full(len(stamps), FAR_OFF * np.median(steps[steps > 0]))
+        limits[[0, 1, -2, -1]] += np.ptp(middles)  # at either end, it could be a pause
+        stray[known] = np.abs(stamps - np.pad(middles, 2, "edge")) > limits
+    return stray
 
 
 def seconds(times: Values, log: Log) -> Values:
@@ -51,7 +66,7 @@ def seconds(times: Values, log: Log) -> Values:
     return np.asarray(spread * SECONDS[unit])
 
 
-def accel_in_g(accel: Values, log: Log) -> Values:
+def accel_in_g(accel: Values, times: Values, log: Log) -> Values:
     """Gravity is the yardstick: whatever the unit, a toy mostly feels 1 g."""
     accel = _signed(accel)
     sizes = np.linalg.norm(accel, axis=1)
@@ -59,22 +74,30 @@ def accel_in_g(accel: Values, log: Log) -> Values:
         raise UnreadableLog("its accelerations are all 0 or empty. Wake the sensor, and log again.")
     gravity = float(np.median(sizes[sizes > 0]))
 
-    def error(unit: str) -> float:
-        return max(gravity / PER_G[unit], PER_G[unit] / gravity)
-
-    stated = log.units.get("a")
-    if stated in PER_G and error(stated) <= STATED_TOLERANCE:
-        unit = stated
-    elif error(unit := min(PER_G, key=error)) > GUESS_TOLERANCE:
+    stated = None if log.units.get("a") == "raw" else log.units.get("a")
+    scales = {unit: per_g for unit, per_g in PER_G.items() if stated in (None, unit)}
+    if stated == "counts":
+        scales = {f"counts, {2**bits} to a g": 2.0**bits for bits in range(6, 16)}
+    errors = {unit: max(gravity / per_g, per_g / gravity) for unit, per_g in scales.items()}
+    unit = min(errors, key=errors.__getitem__, default="")
+    if errors.get(unit, math.inf) > (STATED_TOLERANCE if stated else GUESS_TOLERANCE):
+        fault = f"not 1 g in {stated}, the unit it states" if stated else "1 g in no known unit"
         raise UnreadableLog(
-            f"its accelerations are mostly {gravity:.4g} long, which is 1 g in no known unit. "
-            "Log them in g, with gravity left in."
+            f"its accelerations are mostly {gravity:.4g} long, which is {fault}. "
+            "Name their true unit, such as ax_g, and log them with gravity left in."
         )
+    accel = accel / scales[unit]
     _note(log, "acceleration", unit, stated)
     if steady_share(accel) < LEAST_STEADY_SHARE:
+        each_second = np.split(np.nan_to_num(accel), np.flatnonzero(np.diff(times // 1)) + 1)
+        if np.median([np.linalg.norm(part.mean(axis=0)) for part in each_second]) < LEAST_MEAN:
+            raise UnreadableLog(
+                "its accelerations average out to nothing, so it leaves gravity out and shows no "
+                "tilt. Log the total acceleration, with gravity left in."
+            )
         log.assumed.append("most samples are far from 1 g, so it was shaken hard or is misread")
     log.units["a"] = unit
-    return accel / PER_G[unit]
+    return accel
 
 
 def gyro_in_dps(gyro: Values, log: Log) -> Values:
@@ -82,9 +105,13 @@ def gyro_in_dps(gyro: Values, log: Log) -> Values:
     if np.isnan(gyro).all():
         log.assumed.append("no gyroscope")
         return np.zeros_like(gyro)
+    if blanks := np.count_nonzero(np.isnan(gyro).sum(axis=1) > np.isnan(gyro).all(axis=0).sum()):
+        log.assumed.append(f"{blanks} sample(s) lack a turn rate")
     log.assumed += [f"no {role}" for axis, role in enumerate(GYRO) if np.isnan(gyro[:, axis]).all()]
     gyro, stated = _signed(np.nan_to_num(gyro)), log.units.get("g")
-    unit = stated if stated in PER_DPS else _gyro_unit(gyro, log.units["a"])
+    unit = "counts" if stated == "raw" else stated or _gyro_unit(gyro, log.units["a"])
+    if unit not in PER_DPS:
+        raise UnreadableLog(f"it gives turn rates in {unit}. Call accelerations ax, ay and az.")
     told = f"counts, {COUNTS_PER_DPS:g} to a °/s" if unit == "counts" else unit
     _note(log, "turn rate", told, stated)
     return gyro / PER_DPS[unit]

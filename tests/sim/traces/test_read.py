@@ -1,6 +1,8 @@
+import contextlib
 import json
 import logging
 import math
+import random
 import re
 
 import numpy as np
@@ -11,6 +13,7 @@ from hypothesis import strategies as st
 from pimaze.errors import InputError
 from pimaze.sim.traces import read
 from pimaze.sim.traces.read import read_trace
+from tests.support import pimaze
 
 HEADER = "t_s,ax_g,ay_g,az_g,gx_dps,gy_dps,gz_dps"
 STEPS = np.arange(40)
@@ -49,7 +52,9 @@ SHAPES = {
     "a commented header": log(FULL, f"# {HEADER}"),
     "raw counts": log(FULL, "millis,ax,ay,az,gx,gy,gz", t=1e3, **COUNTS),
     "counts at 8 g": log(FULL, "time,AcX,AcY,AcZ,GyX,GyY,GyZ", **COUNTS | {"a": 4096}),
-    "counts under a header in g": log(FULL, "t,ax_g,ay_g,az_g,gx,gy,gz", **COUNTS),
+    "counts that say so": log(FULL, "t,ax_lsb,ay_lsb,az_lsb,gx_raw,gy_raw,gz_raw", **COUNTS),
+    "one label for all axes": log("X,Y,Z= {0},{1},{2} gyro: {3},{4},{5}", a=G, g=RADIAN),
+    "minutes": log(FULL, "Time (min)" + HEADER[3:], t=1 / 60),
     "milli-g": log(FULL, "t,ax,ay,az,gx,gy,gz", t=1e9, a=1000),
     "SI, unstated": log(FULL, "t,ax,ay,az,wx,wy,wz", a=G, g=RADIAN),
     "SI, stated": log(
@@ -160,7 +165,13 @@ def test_it_says_what_it_assumed(tmp_path, caplog, shape, said):
     ("text", "doubt"),
     [
         (log("{t},{0},{1},{2},{3},{4}", HEADER.removesuffix(",gz_dps")), "no gz"),
-        (log("{t},{3},{4},{5}", "t,x,y,z"), "shaken hard or is misread"),
+        ("x,y,z\n" + "0,0,1\n0,0,0.4\n0,0,1.6\n" * 9, "shaken hard or is misread"),
+        (log(FULL + ",25,ok", HEADER + ",temp,note"), "left out `temp`, `note`."),
+        (SHAPES["labelled"], "left out `Tmp`."),
+        (
+            log(FULL, HEADER, a=-1),
+            "face down, which pauses the game. To play it face up, add --turn",
+        ),
     ],
 )
 def test_it_says_what_is_doubtful(tmp_path, caplog, text, doubt):
@@ -207,6 +218,14 @@ def test_a_trace_holds_each_sample_and_keeps_dropouts(tmp_path):
         (f"{HEADER}\n0,0,0,1,0,0,0\n1,0,inf,1,0,0,0\n2,0,0,1,0,0,0\n", "line 3"),
         (log(FULL, HEADER, a=0), "all 0"),
         (log(FULL, HEADER, a=0.02), "with gravity left in"),
+        (log("{t},{3},{4},{5}", "t,x,y,z"), "leaves gravity out"),
+        (log(FULL, "t,ax_g,ay_g,az_g,gx,gy,gz", **COUNTS), "not 1 g in g, the unit it states"),
+        (log("{t},{0}g,{1}g,{2}g", "t,x,y,z", a=G), "not 1 g in g"),
+        (log(FULL, "t,x (°/s),y (°/s),z (°/s),a,b,c"), "not 1 g in °/s"),
+        (log(FULL, HEADER.replace("ay_g", "ay_mg")), "both in g and in mg"),
+        (log("{t},{0},{1},{2}", "time_s,roll,pitch,yaw"), "line 1: .* names no three axes"),
+        (log("{0} {1} {2}", "Ready\nroll pitch yaw"), "line 2: .* names no three axes"),
+        (log("{0};{1};{2}", "eins;zwei;drei"), "names no three axes"),
         (log(FULL, HEADER, t=-1), "runs backwards"),
     ],
 )
@@ -222,6 +241,46 @@ def test_a_log_past_the_limit_is_refused(tmp_path):
         read_trace(path)
     with pytest.raises(InputError, match="more than 1,000,000 lines"):
         read_text(tmp_path, "0,0,1\n" * (read.MAX_LINES + 1))
+
+
+def test_a_log_that_lies_face_down_can_be_turned_over(tmp_path):
+    (path := tmp_path / "log.csv").write_text("t_s,x,y,z\n0,-0.3,0,-0.95\n4,-0.3,0,-0.95\n")
+    (level := tmp_path / "a.maze").write_text("G..S..G\n")
+    run = "sim", "--headless", "--json", "--level", level, "--trace", path
+    assert json.loads(pimaze(*run).out)["outcome"] == "playing"
+    assert json.loads(pimaze(*run, "--turn-over").out)["outcome"] == "won"
+
+
+@pytest.mark.parametrize("row", [0, 1, 20, 38, 39])
+@pytest.mark.parametrize("damage", [lambda stamp: stamp[-3:], lambda stamp: 2 * stamp])
+def test_a_stamp_that_is_cut_or_doubled_is_left_out(tmp_path, caplog, row, damage):
+    stamps = [str(1_234_000 + 10 * step) for step in range(40)]
+    stamps[row] = damage(stamps[row])
+    trace = read_text(tmp_path, "ms,ax,ay,az\n" + "".join(f"{ms},0,0,1\n" for ms in stamps))
+    assert trace.seconds == pytest.approx(0.39, abs=0.011)
+    assert f"left out 1 damaged line(s), from line {row + 2}" in caplog.text
+
+
+def test_a_pause_in_a_log_is_kept(tmp_path):
+    stamps = [*range(0, 100, 10), *range(60_000, 60_100, 10)]
+    text = "ms,ax,ay,az\n" + "".join(f"{ms},0,0,1\n" for ms in stamps)
+    assert read_text(tmp_path, text).seconds == pytest.approx(60.09)
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_a_stray_letter_changes_nothing_or_is_reported_or_refused(tmp_path, caplog, shape):
+    def outcome(text):
+        caplog.clear()
+        trace = read_text(tmp_path, text)
+        return trace.times.round(6).tolist(), trace.samples.tolist(), caplog.messages
+
+    caplog.set_level(logging.INFO)
+    text, chance = SHAPES[shape], random.Random(shape)
+    *good, said = outcome(text)
+    for at in (chance.randrange(60), *chance.sample(range(len(text)), 12)):
+        with contextlib.suppress(InputError):
+            *found, messages = outcome(text[:at] + chance.choice("Qk#") + text[at:])
+            assert found == good or messages != said, text[max(at - 20, 0) : at] + "<here>"
 
 
 PIECES = [*'\n\n,,;: \t"=-.019', "nan", "1e400", "ax", "ay", "az", "t", "12:00:00.000 -> ", "\0"]
