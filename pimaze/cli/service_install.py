@@ -8,6 +8,14 @@ from pimaze.errors import Exit
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_shared_arguments(parser)
+    what = parser.add_mutually_exclusive_group()
+    what.add_argument("--app", type=Path, metavar="FILE", help="run a copy of this, not the game")
+    what.add_argument("--no-app", action="store_true", help="go back to the game")
+
+
+def add_shared_arguments(parser: argparse.ArgumentParser) -> None:
+    """Those that `service uninstall` takes too."""
     parser.add_argument("--yes", action="store_true", help="do not ask first")
     parser.add_argument("--dry-run", action="store_true", help="print the plan and change nothing")
     parser.add_argument(
@@ -22,8 +30,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from pimaze.tools.service.install import install
     from pimaze.tools.service.machine import Machine
+    from pimaze.tools.service.own_app import app_changes, game_changes
 
-    install(Machine(arguments.root), ask=not arguments.yes, dry_run=arguments.dry_run)
+    machine = Machine(arguments.root)
+    extra = game_changes(machine) if arguments.no_app else []
+    if arguments.app:
+        extra = app_changes(machine, arguments.app)
+    install(machine, ask=not arguments.yes, dry_run=arguments.dry_run, extra=extra)
     return Exit.OK
 
 

@@ -7,7 +7,7 @@ from pimaze.errors import Exit
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    service_install.add_arguments(parser)
+    service_install.add_shared_arguments(parser)
     parser.add_argument(
         "--purge", action="store_true", help="remove the config, scores and own levels too"
     )

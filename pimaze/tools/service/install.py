@@ -4,6 +4,7 @@ import contextlib
 import logging
 import os
 import sysconfig
+from collections.abc import Sequence
 from pathlib import Path
 
 from hardware.board import read_board
@@ -30,7 +31,7 @@ I2C_ON = "dtparam=i2c_arm=on"
 HIDDEN_FROM_SERVICE = ("/home", "/root", "/run/user", "/tmp", "/var/tmp")
 
 
-def install(machine: Machine, *, ask: bool, dry_run: bool) -> None:
+def install(machine: Machine, *, ask: bool, dry_run: bool, extra: Sequence[Change] = ()) -> None:
     live = not (machine.staged or dry_run)
     if live and (reason := machine.why_not_installable()):
         raise PimazeError(reason)
@@ -49,6 +50,7 @@ def install(machine: Machine, *, ask: bool, dry_run: bool) -> None:
         [
             *([Change(config_file, commented_config().encode())] if first else []),
             *_service_files(machine, plan, program),
+            *extra,
             *([Change(link, Path(places.UNIT_FILE))] if enabled else []),
             *_boot_changes(machine, plan.boot_needs, required=live),
         ]

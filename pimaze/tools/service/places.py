@@ -9,10 +9,22 @@ UNIT_FILE = f"/etc/systemd/system/{UNIT}"
 PREPARE_UNIT = "pimaze-prepare.service"
 PREPARE_FILE = f"/etc/systemd/system/{PREPARE_UNIT}"
 DROP_IN = f"{UNIT_FILE}.d/10-pwm-pcm.conf"
+APP_DROP_IN = f"{UNIT_FILE}.d/20-app.conf"
+APP = "/etc/pimaze/app.py"  # the copy of a maker's app, which is kept like the config
 ENABLING_LINK = f"/etc/systemd/system/multi-user.target.wants/{UNIT}"
 SYSUSERS = "/etc/sysusers.d/pimaze.conf"
 MODULES = "/etc/modules-load.d/pimaze.conf"
 BLACKLIST = "/etc/modprobe.d/pimaze.conf"
 UDEV_RULE = "/etc/udev/rules.d/99-pimaze.rules"
 
-ALL = (ENABLING_LINK, UNIT_FILE, PREPARE_FILE, DROP_IN, SYSUSERS, MODULES, BLACKLIST, UDEV_RULE)
+ALL = (
+    ENABLING_LINK,
+    UNIT_FILE,
+    PREPARE_FILE,
+    DROP_IN,
+    APP_DROP_IN,
+    SYSUSERS,
+    MODULES,
+    BLACKLIST,
+    UDEV_RULE,
+)
