@@ -94,6 +94,17 @@ def system_file(path: Path) -> bytes | None:
         return None
 
 
+def system_text(path: Path) -> str:
+    """A one-line file of the kernel's, without its ending; empty where there is none."""
+    return (system_file(path) or b"").decode(errors="replace").strip("\0\n ")
+
+
+def named_device(folder: Path, pattern: str, name_file: str, name: str) -> str | None:
+    """Which entry of a folder in /sys/class has this name, such as "fb1" or "event3"."""
+    entries = sorted(folder.glob(pattern))
+    return next((each.name for each in entries if system_text(each / name_file) == name), None)
+
+
 def boot_config(root: Path = ROOT) -> Path:
     """The config.txt in force. From Bookworm on, the one in /boot is only a stub."""
     older, newer = root / "boot/config.txt", root / "boot/firmware/config.txt"

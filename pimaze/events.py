@@ -29,6 +29,7 @@ class Kind(StrEnum):
     RECORD = "record"  # `value` is the time in seconds
     FINALE = "finale"
     MENU_STEP = "menu-step"
+    BATTERY_LOW = "battery-low"  # `value` is the charge in percent
 
     # A command has been carried out.
     PAUSE = "pause"

@@ -35,6 +35,8 @@ _FILTERS = {
     "CM4S": "pi4 cm4s",
     "CM5": "pi5 cm5",
 }
+# Each line of these overlays makes a device of its own, so one pin's line leaves another's alone.
+_ONE_FOR_EACH_PIN = ("gpio-key", "pwm-gpio")
 _ALIASES = {"i2c": "i2c_arm"}
 _SWITCHES = {
     "": "on",
@@ -152,5 +154,7 @@ def _assignments(line: str) -> dict[str, str]:
         return {f"{key}={_ALIASES.get(n, n)}": _SWITCHES.get(v, v) for n, _, v in pairs if n}
     if key == "dtoverlay" and value:
         name, _, parameters = value.replace(":", ",", 1).partition(",")
+        if name in _ONE_FOR_EACH_PIN and (pin := re.search(r"\bgpio=\w+", parameters)):
+            name += f",{pin[0]}"
         return {f"{key}={name}": parameters}
     return {key: value} if value else {}

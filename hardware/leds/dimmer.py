@@ -18,11 +18,20 @@ _ROUNDED = ((np.arange(511) + 1) // 2).astype(np.uint8)
 
 class Dimmer:
     """Over the cap the whole picture dims. It holds its scale while that fits, or else the
-    walls would flicker between two values whenever a ball's share of the light changed."""
+    walls would flicker between two values whenever a ball's share of the light changed.
+
+    Full light gets the value `gain` times the brightness, up to `top`, the most that an LED takes.
+    """
 
     def __init__(
-        self, led_count: int, brightness: float, max_milliamps: float | None = None
+        self,
+        led_count: int,
+        brightness: float,
+        max_milliamps: float | None = None,
+        gain: float = 255,
+        top: int = 255,
     ) -> None:
+        self._gain, self._top = gain, top
         self._budget = light_budget(led_count, max_milliamps)
         self._brightness = 0.0
         self.brightness = brightness
@@ -37,8 +46,13 @@ class Dimmer:
             raise ValueError(f"brightness must be above 0 and at most 1, not {share}")
         if share != self._brightness:
             self._brightness = share
-            self._scale = self._full_scale = 255 * share  # the value that light 1.0 gets
+            self._scale = self._full_scale = min(self._gain * share, self._top)
             self._least_total = 0.0  # for which the scale is held
+
+    @property
+    def white(self) -> float:
+        """The value that light 1.0 gets while the cap allows it."""
+        return self._full_scale
 
     def frame(self, light: Light) -> Frame:
         """A new array, whose values are within the cap whatever `light` holds."""

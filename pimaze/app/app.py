@@ -2,6 +2,7 @@
 
 from pimaze.app.canvas import Canvas
 from pimaze.app.caption import Caption
+from pimaze.app.charge import Charge
 from pimaze.app.tilt import Tilt
 from pimaze.commands import Command
 from pimaze.draw import glyphs
@@ -17,6 +18,7 @@ class App:
 
     width: int
     height: int
+    charge: Charge | None = None  # kept up to date where the kernel reports a battery
     _emitted: list[Event]  # the loop's, which it empties each frame
 
     def start(self) -> None:

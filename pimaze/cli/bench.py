@@ -27,6 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from pimaze.config import load_config
+    from pimaze.devices.fitted import display_of
     from pimaze.devices.stand_ins import TimedWire, swirled_sensor
     from pimaze.levels.library import load_level
     from pimaze.tools.bench import measure
@@ -34,7 +35,7 @@ def run(arguments: argparse.Namespace) -> int:
     config, board, clock = load_config(arguments.config), read_board(), RealClock()
     level = load_level(arguments.level) if arguments.level is not None else None
     with ExitStack() as stack:
-        stand_ins = None if board else (swirled_sensor(clock), TimedWire(config.display, clock))
+        stand_ins = None if board else (swirled_sensor(clock), TimedWire(display_of(config), clock))
         sensor, display = stand_ins or _open_devices(config, stack)
         figures = measure(config, sensor, display, level, arguments.seconds)
     panel = "{}x{}".format(*display.size)
@@ -48,14 +49,14 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _open_devices(config: "Config", stack: ExitStack) -> tuple[Sensor, Display]:
     from hardware.sensor.rest import next_reading
-    from pimaze.devices.display import open_display
+    from pimaze.devices.fitted import display_of
     from pimaze.devices.lock import device_lock
     from pimaze.devices.sensor import open_sensor
     from pimaze.tools.service.control import service_paused
 
     stack.enter_context(service_paused())
     stack.enter_context(device_lock("bench"))
-    display = stack.enter_context(closing(open_display(config.display)))
+    display = stack.enter_context(closing(display_of(config, read_board()).open()))
     sensor = stack.enter_context(closing(open_sensor(config.sensor, RealClock())))
     next_reading(sensor, RealClock())
     return sensor, display

@@ -1,11 +1,16 @@
-"""`pimaze service blank`: LEDs keep their last frame, so the unit runs this after a crash."""
+"""`pimaze service blank`: LEDs and PWM pins keep their state, so this follows a crash."""
 
 import argparse
 import contextlib
 import logging
+from typing import TYPE_CHECKING
 
+from hardware.errors import HardwareError
 from pimaze.cli import options
 from pimaze.errors import Exit, PimazeError
+
+if TYPE_CHECKING:
+    from pimaze.config import Config
 
 _log = logging.getLogger(__name__)
 
@@ -25,7 +30,18 @@ def run(arguments: argparse.Namespace) -> int:
         except PimazeError as refusal:  # the holder blanks them when it ends
             _log.info("The LEDs are left alone: %s", refusal)
             return Exit.OK
-        from pimaze.devices.display import open_display
-
-        open_display(config.display).close()
+        _blank(config)
     return Exit.OK
+
+
+def _blank(config: "Config") -> None:
+    """The parts come first: a motor that runs on is the most urgent, and they load quickly."""
+    from hardware.board import read_board
+    from pimaze.devices.fitted import display_of, parts_of
+
+    for part in parts_of(config).values():
+        try:
+            part.blank()
+        except HardwareError as error:
+            _log.warning("Cannot stop %s: %s", part.title, error)
+    display_of(config, read_board()).blank()

@@ -9,6 +9,7 @@ from hardware.leds.power import cap_milliamps
 from hardware.leds.waveform import WAVEFORMS
 from pimaze.config.setting import setting
 
+KINDS = ("ws2812", "sense-hat")  # each names a module in pimaze/devices; the first is the default
 SIDES = (8, 64)  # the shortest and the longest, in LEDs
 CORNERS = ("top-left", "top-right", "bottom-left", "bottom-right")
 LINES = ("rows", "columns")
@@ -90,7 +91,16 @@ class DisplayConfig:
     )
     dma: int = setting(int, SAFE_DMA, "The DMA channel of the ws281x driver", limits=(0, 14))
 
+    kind: str = setting(
+        str,
+        KINDS[0],
+        "The kind of display; a Sense HAT heeds only brightness, max_fps and rotation",
+        choices=KINDS,
+    )
+
     def __post_init__(self) -> None:
+        if self.kind != "ws2812":  # the keys that can contradict each other all describe a chain
+            return
         if self.driver == "spi" and self.gpio != SPI_GPIO:
             raise ValueError(
                 f"the spi driver sends on GPIO {SPI_GPIO} only, and display.gpio is {self.gpio}. "

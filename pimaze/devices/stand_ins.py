@@ -5,17 +5,16 @@ import math
 from hardware.clock import Clock
 from hardware.protocols import Frame, Sensor
 from hardware.sensor.mock import MockSensor
-from pimaze.config.display import DisplayConfig
-from pimaze.devices.display import frame_encoder, panel_size, plan_for
+from pimaze.devices.device import DisplayDevice
 
 
 class TimedWire:
     """A Display that encodes each frame for real, then waits as long as the wire would take."""
 
-    def __init__(self, config: DisplayConfig, clock: Clock) -> None:
-        self.size = panel_size(config)
-        self.frame_seconds = plan_for(config, None).frame_seconds
-        self._encode, self._clock = frame_encoder(config), clock
+    def __init__(self, device: DisplayDevice, clock: Clock) -> None:
+        self.size = device.size()
+        self.frame_seconds = device.frame_seconds()
+        self._encode, self._clock = device.encoder(), clock
 
     def show(self, frame: Frame) -> None:
         self._encode(frame)

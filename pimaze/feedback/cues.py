@@ -78,6 +78,7 @@ CUES: dict[str, Cue] = {
         (0.8, 0.8),
         Rank.TUNE,
     ),
+    Kind.BATTERY_LOW: _cue("E6*2 - C6*2 - G5*4", 0.07, 0.6, _NUDGE, Rank.TUNE),
     Kind.MENU_STEP: _cue("G6", 0.02, 0.5, _NUDGE),
     Kind.PAUSE: _cue("C7 G6", 0.07, 0.5, (0.6, 0.1)),
     Kind.SLEEP: _cue("G6 E6 C6", 0.07, 0.3, _NUDGE),

@@ -2,21 +2,26 @@
 
 import logging
 import threading
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
+from hardware.board import read_board
 from hardware.clock import RealClock
+from hardware.leds.dimmer import Dimmer
 from hardware.nodes import NodeNotReady, udev_patience
 from hardware.protocols import Display, Sensor
 from pimaze.app.app import App
 from pimaze.app.caption import Awaits, Caption
 from pimaze.app.tilt import TiltMeter
 from pimaze.config import Config
-from pimaze.devices.display import dimmer_for, open_display
+from pimaze.devices.device import Device, DisplayDevice, Rig
+from pimaze.devices.fitted import display_of, fitted
 from pimaze.devices.lock import device_lock
 from pimaze.devices.sensor import open_sensor
 from pimaze.errors import Exit
+from pimaze.feedback.conductor import Conductor
 from pimaze.files import paths
 from pimaze.levels.library import OwnLevels
 from pimaze.runtime.assemble import Opening, make_toy
@@ -34,17 +39,26 @@ HOUSEKEEPING_SECONDS = 0.1  # saves, the watchdog and the status need no more th
 _STATUS = {Awaits.SENSOR: NO_SENSOR_STATUS, Awaits.WAKING: "Asleep"}
 
 
+class _Opened(NamedTuple):
+    sensor: Sensor
+    display: Display
+    dimmer: Dimmer
+    devices: list[Device]  # those of the config's that are in use
+
+
 def run_toy(config: Config, state_dir: Path, opening: Opening, stop: threading.Event) -> Exit:
     clock, meter = RealClock(), TiltMeter(config.sensor.mounting)
     with ExitStack() as stack:
         crashes = stack.enter_context(crash_count(clock))
-        sensor, display = stack.enter_context(_devices(config, clock))
+        opened = _open_devices(config, clock, stack)
         store = stack.enter_context(closing(Store(state_dir, clock, background=True, meter=meter)))
         own, watcher = OwnLevels(paths.own_levels(state_dir)), Worker("levels")
         stack.callback(watcher.finish, patience=0.05)
         opening = opening._replace(after_crashes=crashes.in_a_loop)
-        toy = make_toy(config, display.size, store.progress, meter, opening, lambda: own.levels)
-        loop = _loop(toy, config, sensor, meter, display, clock)
+        toy = make_toy(
+            config, opened.display.size, store.progress, meter, opening, lambda: own.levels
+        )
+        loop = _loop(toy, config, opened, meter, clock, stack)
         loop.listeners += [
             crashes,
             Chore(store.poll, HOUSEKEEPING_SECONDS, clock),
@@ -67,32 +81,40 @@ def run_app(
     if own_sensor is None:
         meter = TiltMeter(config.sensor.mounting)
         Store(state_dir, clock, background=False, meter=meter).close()
-    with _devices(config, clock, own_sensor, own_display) as (sensor, display):
-        loop = _loop(app, config, sensor, meter, display, clock)
+    with ExitStack() as stack:
+        opened = _open_devices(config, clock, stack, own_sensor, own_display)
+        loop = _loop(app, config, opened, meter, clock, stack)
         if seconds is not None:
             loop.listeners.append(Chore(stop.set, seconds, clock, first_after=seconds))
         return _serve(loop, config, clock, stop)
 
 
-@contextmanager
-def _devices(
-    config: Config, clock: RealClock, sensor: Sensor | None = None, display: Display | None = None
-) -> Iterator[tuple[Sensor, Display]]:
-    with ExitStack() as stack:
-        if sensor is None or display is None:
-            stack.enter_context(device_lock("run"))
-        panel = BackgroundDisplay(display or _display_when_ready(config, clock), clock)
-        stack.callback(panel.close)
-        chip = BackgroundSensor(sensor or open_sensor(config.sensor, clock), clock)
-        stack.callback(chip.close)
-        yield chip, panel
+def _open_devices(
+    config: Config,
+    clock: RealClock,
+    stack: ExitStack,
+    sensor: Sensor | None = None,
+    display: Display | None = None,
+) -> _Opened:
+    if display:  # a maker's own takes 8-bit values, whatever kind the config names
+        config = replace(config, display=replace(config.display, kind=Config().display.kind))
+    board, devices = read_board(), []
+    if sensor is None or display is None:
+        stack.enter_context(device_lock("run"))
+        devices = fitted(config, board)
+    kind = display_of(config, board)
+    panel = BackgroundDisplay(display or _display_when_ready(kind, clock), clock)
+    stack.callback(panel.close)
+    chip = BackgroundSensor(sensor or open_sensor(config.sensor, clock), clock)
+    stack.callback(chip.close)
+    return _Opened(chip, panel, kind.dimmer(panel.size), devices)
 
 
-def _display_when_ready(config: Config, clock: RealClock) -> Display:
+def _display_when_ready(device: DisplayDevice, clock: RealClock) -> Display:
     give_up_at = clock.now() + udev_patience()
     while True:
         try:
-            return open_display(config.display)
+            return device.open()
         except NodeNotReady:
             if clock.now() >= give_up_at:
                 raise
@@ -100,10 +122,16 @@ def _display_when_ready(config: Config, clock: RealClock) -> Display:
 
 
 def _loop(
-    app: App, config: Config, sensor: Sensor, meter: TiltMeter, display: Display, clock: RealClock
+    app: App, config: Config, opened: _Opened, meter: TiltMeter, clock: RealClock, stack: ExitStack
 ) -> Loop:
-    dimmer = dimmer_for(config.display, display.size)
-    return Loop(app, display.size, sensor, meter, display, dimmer, clock, config.display.max_fps)
+    sensor, display, dimmer, devices = opened
+    rig, fps = Rig(app, clock, sensor, stack), config.display.max_fps
+    for device in devices:
+        device.connect(rig)
+    loop = Loop(app, display.size, rig.sensor, meter, display, dimmer, clock, fps, rig.controls)
+    if rig.outputs:
+        loop.listeners.append(Conductor(rig.outputs, clock, lambda: loop.caption().volume))
+    return loop
 
 
 def _serve(loop: Loop, config: Config, clock: RealClock, stop: threading.Event) -> Exit:

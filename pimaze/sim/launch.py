@@ -14,7 +14,7 @@ from pimaze.app.tilt import TiltMeter
 from pimaze.autopilot.check import Check
 from pimaze.autopilot.meter import check_aloud
 from pimaze.config import Config
-from pimaze.devices.display import panel_size
+from pimaze.devices.fitted import display_of
 from pimaze.errors import InputError
 from pimaze.files import paths
 from pimaze.game.game import Game
@@ -85,7 +85,7 @@ def simulate(config: Config, request: Request) -> Ending:
             log.info("No display and no terminal, so the autopilot plays.")
             request = replace(request, autopilot=True)
         script, level_file = _script(request), None
-        size = request.size or panel_size(config.display)
+        size = request.size or display_of(config).size()
         if request.app:
             app = load_app(request.app)
             simulation = Simulation(config, size, lambda *_: app)

@@ -9,7 +9,7 @@ from hardware.sensor.mounting import DEFAULT, Mounting
 from pimaze.app.app import App
 from pimaze.app.tilt import TiltMeter
 from pimaze.config import Config
-from pimaze.devices.display import dimmer_for
+from pimaze.devices.fitted import display_of
 from pimaze.game.feel import TICK
 from pimaze.runtime.loop import Loop
 from pimaze.sim.paced_clock import PacedClock
@@ -24,13 +24,13 @@ class Simulation:
     ) -> None:
         mounting = config.sensor.mounting or DEFAULT  # with a mounting, the toy counts as set up
         self.config = replace(config, sensor=replace(config.sensor, mounting=mounting))
-        self.size, self.brightness = size, config.display.brightness
+        dimmer = display_of(config).dimmer(size)
+        self.size, self.brightness = size, dimmer.white / 255  # for the pictures' exposure
         self.clock, self.tally = PacedClock(), Tally()
         sensor, meter = MockSensor(self.clock, steady=True), TiltMeter(mounting)
         self.chip = sensor.chip
         self.chip.mounting = Mounting(mounting)
         self.app = make_app(self.config, meter)
-        dimmer = dimmer_for(config.display, size)
         self.loop = Loop(self.app, size, sensor, meter, None, dimmer, self.clock, reading_gap=TICK)
         self.loop.listeners.append(self.tally)
 

@@ -12,7 +12,7 @@ from hardware.clock import RealClock
 from hardware.protocols import Display, Frame, Reading, Sensor
 from pimaze.app.tilt import TiltMeter
 from pimaze.config import Config
-from pimaze.devices.display import dimmer_for, frame_encoder
+from pimaze.devices.fitted import display_of
 from pimaze.errors import PimazeError
 from pimaze.game.game import Outcome
 from pimaze.levels.level import Level
@@ -97,7 +97,7 @@ def measure(
         closing(BackgroundSensor(devices, clock)) as reader,
         closing(BackgroundDisplay(devices, clock)) as sender,
     ):
-        dimmer = dimmer_for(config.display)
+        dimmer = display_of(config).dimmer()
         loop = _TimedLoop(
             toy, display.size, reader, meter, sender, dimmer, clock, config.display.max_fps
         )
@@ -125,7 +125,7 @@ def measure(
 
 def _stages(watch: _Stopwatch, config: Config, frame: Frame) -> dict[str, float]:
     """A display encodes and sends in one call, so encoding is timed apart and taken off."""
-    encode = frame_encoder(config.display)
+    encode = display_of(config).encoder()
     for _ in range(_ENCODINGS):
         with watch.timing("encode"):
             encode(frame)

@@ -11,6 +11,7 @@ from pimaze.events import Kind
 from pimaze.game.feel import TICK
 from pimaze.game.game import Game
 from pimaze.levels.level import Level
+from pimaze.toy.battery_sign import BatterySign
 from pimaze.toy.dispatch import dispatch
 from pimaze.toy.journey import Journey
 from pimaze.toy.posture import GLANCE_TICKS
@@ -46,6 +47,7 @@ class Toy(App):
         self._stale_ticks = 0  # since the reading last changed
         self._missing_ticks = 0
         self._frozen_ticks = 0
+        self._battery_sign = BatterySign()
 
     @property
     def game(self) -> Game:
@@ -109,6 +111,8 @@ class Toy(App):
 
     def draw(self, canvas: Canvas) -> None:
         canvas.light = self._screen.draw(canvas.between)
+        if self.charge:
+            canvas.light = self._battery_sign.over(canvas.light, self.charge, self._screen)
         canvas.brightness = self._screen.brightness
 
     draw_without_sensor = draw  # one of the screens is the sign of the fault
@@ -137,6 +141,8 @@ class Toy(App):
         if (after := screen.tick()) is not screen:
             self._show(after)
         self._frozen_ticks += screen.holds_play
+        if self.charge:
+            self._battery_sign.tick(self.charge, self._screen)
         if self._context.commands:
             self._carry_out_commands()
 

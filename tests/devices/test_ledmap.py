@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pimaze.config.display import DisplayConfig
-from pimaze.devices.display import dimmer_for, panel_size, plan_for, positions_for
+from pimaze.devices.ws2812.chain import dimmer_for, panel_size, plan_for, positions_for
 from pimaze.errors import ConfigError
 
 SHIFTED = [*range(1, 64), 0]  # unlike a serpentine, not its own inverse

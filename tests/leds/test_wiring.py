@@ -5,7 +5,7 @@ import pytest
 
 from hardware.leds.wiring import Route, Wiring
 from pimaze.config.display import COLOR_ORDERS, CORNERS, LINES, DisplayConfig
-from pimaze.devices.display import dimmer_for, panel_size, positions_for
+from pimaze.devices.ws2812.chain import dimmer_for, panel_size, positions_for
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from hardware.clock import SimulatedClock
 from hardware.sensor.mock import MockSensor
 from pimaze.app.tilt import TiltMeter
-from pimaze.devices.display import dimmer_for
+from pimaze.devices.ws2812.chain import dimmer_for
 from pimaze.runtime.assemble import Opening, make_toy
 from pimaze.runtime.loop import Loop
 from pimaze.storage.store import Store

@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 
 from pimaze.config import load_config
-from pimaze.tools.wizard.console import PROMPT
+from pimaze.devices.setup.console import PROMPT
 from tests.checkout import ONE_ROLL, copy_project
 from tests.support import wait_for
 from tests.system.container import Container

@@ -17,6 +17,8 @@ class I2C(Device):
         self.chip, self.hz = chip, hz
         self.transactions = 0
         self.sample_times = []  # when each read that began at the data registers ended
+        self.kernel_transfer = (0.0, 0.0)  # when a driver in the kernel next has the bus
+        self.kernel_waits = []  # how long each transfer has waited for that
         self.kernel_owned = set()  # addresses that a driver in the kernel has claimed
         self.others = {}  # further devices, such as a sensors.Bystander, by address
 
@@ -52,6 +54,10 @@ class I2C(Device):
 
     def _transfer(self, address, sent, count):
         self.transactions += 1
+        start, end = self.kernel_transfer
+        if start <= self.busy_until < end:
+            self.kernel_waits.append(end - self.busy_until)
+            self.busy_until = end
         messages = max(bool(sent) + bool(count), 1)
         clocks = CLOCKS_PER_MESSAGE * messages + CLOCKS_PER_BYTE * (len(sent) + count)
         self.busy_until += self.chip.hang_seconds or clocks / self.hz

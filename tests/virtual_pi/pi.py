@@ -52,6 +52,7 @@ class VirtualPi:
         self._has_i2c, self._has_spi = i2c, spi
         self._children, self._threads, self._errors = [], [], []
         self._closing = threading.Event()
+        self.cleanup = contextlib.ExitStack()  # for what further parts hold open
 
     def __enter__(self):
         shim = build.shim()
@@ -79,6 +80,7 @@ class VirtualPi:
         for thread in self._threads:
             thread.join()
         self.chain.latch()
+        self.cleanup.close()
         shutil.rmtree(self.root)
         if self._errors:
             raise self._errors[0]
@@ -99,7 +101,8 @@ class VirtualPi:
         self.path(path).chmod(0)
 
     def attach(self, path, device):
-        """Serve a server.Device as a node under /dev."""
+        """Serve a server.Device as a node under /dev, or as an attribute under /sys/devices."""
+        self.path(path).parent.mkdir(parents=True, exist_ok=True)
         self._start(server.serve, server.listen(self.path(path)), device, self._closing)
 
     def spawn(self, argv, env=None, **options):

@@ -8,7 +8,7 @@ import time
 from typing import NamedTuple
 
 # The protocol, as in shim/devices.c. Any other command is the number of an ioctl.
-READ, WRITE, MAGIC = 0, 1, b"!iPv"
+READ, WRITE, SEEK, MAGIC = 0, 1, 2, b"!iPv"
 REQUEST, REPLY = struct.Struct("=4sIQqq"), struct.Struct("=qq")
 MAX_PACKET = 1 << 18
 POLL_SECONDS = 0.02

@@ -4,15 +4,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from hardware.board import ROOT, Board, read_board
-from hardware.clock import RealClock
 from pimaze.config import Config, load_config
-from pimaze.devices.display import dimmer_for, panel_size
+from pimaze.devices.device import Device
+from pimaze.devices.finding import Finding, Status
+from pimaze.devices.fitted import display_of, fitted, found_display
 from pimaze.errors import ConfigError
 from pimaze.files import paths
 from pimaze.tools.doctor import system
-from pimaze.tools.doctor.finding import Finding, Status
-from pimaze.tools.doctor.leds import check_leds
-from pimaze.tools.doctor.sensor import check_sensor
 
 _WITHOUT_CONFIG = "Until then, the other checks assume the defaults."
 
@@ -24,11 +22,28 @@ def examine(chosen_config: Path | None) -> Iterator[Finding]:
     yield finding
     yield system.solver(on_pi=board is not None)
     if board is not None:
-        yield from check_leds(config.display, board, ROOT)
-        yield from check_sensor(config.sensor, RealClock())
+        sensor, display, *parts = devices = fitted(config, board)
+        yield from _unused_display(config, board)
+        for device in (display, sensor, *parts):
+            yield from device.checks()
+        yield _supply(devices)
         yield system.voltage(ROOT)
         yield system.storage(ROOT)
         yield system.service()
+
+
+def _unused_display(config: Config, board: Board) -> Iterator[Finding]:
+    display, _ = found_display(board) or (None, None)
+    if display and display.config.display.kind != config.display.kind:
+        detail = f"{display.title} is fitted, but the config does not name it"
+        yield Finding("display", Status.WARN, detail, "To play on it, run `sudo pimaze setup`.")
+
+
+def _supply(devices: list[Device]) -> Finding:
+    draws = {device.title: device.milliamps() for device in devices if device.milliamps()}
+    shares = ", ".join(f"{title} {milliamps:g}" for title, milliamps in draws.items())
+    detail = f"allow {sum(draws.values()):g} mA on top of the Pi's own ({shares})"
+    return Finding("supply", Status.OK, detail)
 
 
 def _board(board: Board | None) -> Finding:
@@ -41,10 +56,11 @@ def _board(board: Board | None) -> Finding:
 def _config(chosen: Path | None) -> tuple[Config, Finding]:
     try:
         config = load_config(chosen)
-        dimmer_for(config.display)  # reads the LED map, and holds the cap against it
+        display_of(config).dimmer()  # reads the LED map, and holds the cap against it
+        fitted(config)  # holds the pins against each other
     except ConfigError as error:
         fault = Finding.of_fault("config", error)
         return Config(), fault._replace(cure=f"{fault.cure or 'Mend it.'} {_WITHOUT_CONFIG}")
-    width, height = panel_size(config.display)
+    width, height = display_of(config).size()
     source = paths.find_config(chosen) or "no file, so the defaults"
     return config, Finding("config", Status.OK, f"{source}: a {width}x{height} panel")

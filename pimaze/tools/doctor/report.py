@@ -4,8 +4,8 @@ import json
 from collections import Counter
 from collections.abc import Sequence
 
+from pimaze.devices.finding import Finding, Status
 from pimaze.files.text import printable
-from pimaze.tools.doctor.finding import Finding, Status
 
 _COUNTED = {Status.FAIL: "failed", Status.WARN: "to look at", Status.SKIP: "not checked"}
 

@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 
 from hardware.board import read_board, system_file
+from pimaze.devices.finding import Finding, Status
 from pimaze.errors import PimazeError
 from pimaze.runtime.notify import NO_SENSOR_STATUS
-from pimaze.tools.doctor.finding import Finding, Status
 from pimaze.tools.service.control import UNIT, run_tool
 
 _LOW_NOW, _LOW_SINCE_BOOT = 1 << 0, 1 << 16  # bits of the firmware's get_throttled

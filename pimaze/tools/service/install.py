@@ -8,26 +8,25 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from hardware.board import read_board
-from hardware.boot import core_clock
-from hardware.leds.plan import BootNeeds, ChainPlan
 from pimaze.config import Config, load_config
+from pimaze.config.edit import updated_config
+from pimaze.config.load import parse_config
 from pimaze.config.template import commented_config
-from pimaze.devices.display import plan_for
-from pimaze.devices.hazards import CLOCK_WAIVER
+from pimaze.devices.device import Device, Needs
+from pimaze.devices.fitted import fitted, found_display, needs_of
 from pimaze.errors import PimazeError
 from pimaze.files import paths
-from pimaze.files.atomic import write_atomically
 from pimaze.files.text import read_bytes
 from pimaze.tools.service import places
 from pimaze.tools.service.boot import FOLDERS, find_boot_files
 from pimaze.tools.service.changes import Change, confirm, made, outstanding, show
 from pimaze.tools.service.control import UNIT, run_tool, service_state
 from pimaze.tools.service.machine import Machine
+from pimaze.tools.service.rights import rights_drop_in
 
 _log = logging.getLogger(__name__)
 
 UNITS = Path(__file__).parent / "units"
-I2C_ON = "dtparam=i2c_arm=on"
 HIDDEN_FROM_SERVICE = ("/home", "/root", "/run/user", "/tmp", "/var/tmp")
 
 
@@ -36,23 +35,25 @@ def install(machine: Machine, *, ask: bool, dry_run: bool, extra: Sequence[Chang
     if live and (reason := machine.why_not_installable()):
         raise PimazeError(reason)
     config_file = machine.path(paths.SERVICE_CONFIG)
-    first = not os.path.lexists(config_file)
-    config = Config() if first else load_config(config_file)
+    first = None if os.path.lexists(config_file) else _first_config(machine)
+    config = parse_config(first, config_file) if first else load_config(config_file)
+    devices = fitted(config, read_board(machine.root), machine.root)
+    needs = needs_of(devices)
     program = _program(machine)
     if live:
         _check_in_reach(program, "Install it with `sudo make install`.")
-        _check_in_reach(config.display.ledmap, f"Move it to {config_file.parent}.")
-    plan = plan_for(config.display, read_board(machine.root))
+        for file in needs.readable:
+            _check_in_reach(file, f"Move it to {config_file.parent}.")
     link = machine.path(places.ENABLING_LINK, follow=False)
     # An upgrade does not undo its owner's `systemctl disable`.
     enabled = link.is_symlink() or not machine.path(places.UNIT_FILE).exists()
     changes = outstanding(
         [
-            *([Change(config_file, commented_config().encode())] if first else []),
-            *_service_files(machine, plan, program),
+            *([Change(config_file, first.encode())] if first else []),
+            *_service_files(machine, needs, program),
             *extra,
             *([Change(link, Path(places.UNIT_FILE))] if enabled else []),
-            *_boot_changes(machine, plan.boot_needs, required=live),
+            *_boot_changes(machine, needs, required=live),
         ]
     )
     show(changes)
@@ -64,13 +65,22 @@ def install(machine: Machine, *, ask: bool, dry_run: bool, extra: Sequence[Chang
         confirm("Change the boot files as shown?")
     if live:
         was_playing = service_state() == "active"
-        unpinned = _note_the_clock(machine, plan, was_playing)
-        needs_reboot = unpinned or any(change.needs_reboot for change in changes)
+        held_back = _tell_devices(machine, devices, was_playing)
+        needs_reboot = held_back or any(change.needs_reboot for change in changes)
         playing = _switch_on(changes, enabled, was_playing, needs_reboot)
         print(_next_step(config, enabled, playing, needs_reboot))
     else:
         with made(changes):
             print("Staged. On the Pi, `sudo pimaze service install` adds the user and starts it.")
+
+
+def _first_config(machine: Machine) -> str:
+    """A display that announces itself needs no setup, so its keys are written at once."""
+    found = found_display(read_board(machine.root), machine.root)
+    if found is None:
+        return commented_config()
+    print(f"Found {found[0].title}.")
+    return updated_config(commented_config(), found[1])
 
 
 def _program(machine: Machine) -> Path:
@@ -84,25 +94,26 @@ def _program(machine: Machine) -> Path:
     return Path(places.PROGRAM) if in_use else running
 
 
-def _check_in_reach(path: Path | None, cure: str) -> None:
+def _check_in_reach(path: Path, cure: str) -> None:
     for folder in HIDDEN_FROM_SERVICE:
-        if path and path.resolve().is_relative_to(folder):
+        if path.resolve().is_relative_to(folder):
             raise PimazeError(f"{path} is under {folder}, which the service cannot see. {cure}")
 
 
-def _service_files(machine: Machine, plan: ChainPlan, program: Path) -> list[Change]:
-    needs = plan.boot_needs
+def _service_files(machine: Machine, needs: Needs, program: Path) -> list[Change]:
     unit = read_bytes(UNITS / UNIT).replace(places.PROGRAM.encode(), _as_unit_word(program))
-    drop_in = read_bytes(UNITS / "pwm-pcm.conf") if plan.needs_root else None
+    drop_in = read_bytes(UNITS / "pwm-pcm.conf") if needs.raw_memory else None
     blacklist = "".join(f"blacklist {module}\n" for module in needs.blacklist).encode() or None
-    rule = f"{needs.udev_rule}\n".encode() if needs.udev_rule else None
+    rules = "".join(f"{rule}\n" for rule in needs.udev_rules).encode() or None
+    modules = "".join(f"{module}\n" for module in needs.modules).encode() or None
     return [
         Change(machine.path(places.SYSUSERS), read_bytes(UNITS / "sysusers.conf")),
-        Change(machine.path(places.MODULES), b"i2c-dev\n"),
+        Change(machine.path(places.MODULES), modules),
         Change(machine.path(places.BLACKLIST), blacklist, needs_reboot=True),
-        Change(machine.path(places.UDEV_RULE), rule, needs_reboot=True),
+        Change(machine.path(places.UDEV_RULE), rules, needs_reboot=True),
         Change(machine.path(places.UNIT_FILE), unit),
         Change(machine.path(places.PREPARE_FILE), read_bytes(UNITS / places.PREPARE_UNIT)),
+        Change(machine.path(places.RIGHTS), rights_drop_in(os.fsdecode(unit), needs)),
         Change(machine.path(places.DROP_IN), drop_in),
     ]
 
@@ -112,8 +123,8 @@ def _as_unit_word(path: Path) -> bytes:
     return b'"%s"' % word if b" " in word else word
 
 
-def _boot_changes(machine: Machine, needs: BootNeeds, required: bool) -> list[Change]:
-    lines = (I2C_ON, *needs.config)
+def _boot_changes(machine: Machine, needs: Needs, required: bool) -> list[Change]:
+    lines = needs.config_txt
     if boot := find_boot_files(machine):
         if boot.board is None:
             cpuinfo = machine.root / "proc/cpuinfo"
@@ -127,20 +138,14 @@ def _boot_changes(machine: Machine, needs: BootNeeds, required: bool) -> list[Ch
     return []
 
 
-def _note_the_clock(machine: Machine, plan: ChainPlan, was_playing: bool) -> bool:
-    """Record the core clock before config.txt stops telling of it, and say whether it moves."""
-    if not (plan.board and plan.core_clock_lines):
-        return False
-    clock = core_clock.in_force(plan.board) or core_clock.after_reboot(plan.board)
-    if clock is None or clock.pinned:
-        return False
-    write_atomically(core_clock.RECORD, clock.as_record())
+def _tell_devices(machine: Machine, devices: list[Device], was_playing: bool) -> bool:
+    """Says whether one of them must wait for a reboot."""
     # Version 1.0 had no second unit, and drove SPI under any clock. PWM and PCM have a drop-in.
-    if was_playing and not any(
+    unguarded = was_playing and not any(
         machine.path(place).exists() for place in (places.PREPARE_FILE, places.DROP_IN)
-    ):
-        write_atomically(CLOCK_WAIVER, b"")
-    return True
+    )
+    waits = [device.before_install(unguarded) for device in devices]
+    return any(waits)
 
 
 def _switch_on(changes: list[Change], enabled: bool, was_playing: bool, needs_reboot: bool) -> bool:

@@ -8,6 +8,7 @@ PROGRAM = "/opt/pimaze/current/bin/pimaze"  # as `make install` lays it out, and
 UNIT_FILE = f"/etc/systemd/system/{UNIT}"
 PREPARE_UNIT = "pimaze-prepare.service"
 PREPARE_FILE = f"/etc/systemd/system/{PREPARE_UNIT}"
+RIGHTS = f"{UNIT_FILE}.d/05-devices.conf"  # first, because it clears lists that others add to
 DROP_IN = f"{UNIT_FILE}.d/10-pwm-pcm.conf"
 APP_DROP_IN = f"{UNIT_FILE}.d/20-app.conf"
 APP = "/etc/pimaze/app.py"  # the copy of a maker's app, which is kept like the config
@@ -21,6 +22,7 @@ ALL = (
     ENABLING_LINK,
     UNIT_FILE,
     PREPARE_FILE,
+    RIGHTS,
     DROP_IN,
     APP_DROP_IN,
     SYSUSERS,

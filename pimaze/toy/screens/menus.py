@@ -23,6 +23,7 @@ class Paused(Screen):
 
     name = "paused"
     awaits = Awaits.LEVEL
+    shows_charge = True
 
     def __init__(self, context: Context, then: Callable[[Context], Screen] | None = None) -> None:
         super().__init__(context)
@@ -60,6 +61,7 @@ def greeting(context: Context, then: Callable[[Context], Screen]) -> Screen:
 class MainMenu(Screen):
     name = "menu"
     awaits = Awaits.CHOICE
+    shows_charge = True
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)

@@ -61,6 +61,7 @@ class Screen:
     holds_play = True  # a game is waiting; false for play and its animations
     can_pause: ClassVar[bool] = False
     steers: ClassVar[bool] = False  # the tilt moves the balls
+    shows_charge: ClassVar[bool] = False  # of the battery
     is_dark: ClassVar[bool] = False
     is_final: ClassVar[bool] = False  # no screen follows it
     # Ticks without a sensor before the screen gives way to the sign of the fault.

@@ -7,7 +7,7 @@ from hardware.sensor.chips import FAMILIES
 from hardware.sensor.driver import Driver
 from hardware.sensor.mock import MockBus
 from hardware.sensor.motion import gravity
-from pimaze.tools.doctor.sensor import check_chip
+from pimaze.devices.sensor.checks import check_chip
 from tests.virtual_pi.sensors import SENSORS
 
 

@@ -9,10 +9,12 @@ from hardware.clock import SimulatedClock
 from hardware.leds.power import light_budget
 from hardware.leds.probe import Probe
 from hardware.sensor.mock import MockSensor
-from pimaze.devices.display import plan_for
-from pimaze.tools.wizard.console import Console
-from pimaze.tools.wizard.files import Files
-from pimaze.tools.wizard.session import Session
+from pimaze.config import Config
+from pimaze.devices.setup.console import Console
+from pimaze.devices.setup.files import Files
+from pimaze.devices.setup.session import Session
+from pimaze.devices.ws2812 import Ws2812
+from pimaze.devices.ws2812.chain import plan_for
 
 COLOUR_NAMES = {"R": "red", "G": "green", "B": "blue", "W": "white"}
 ZERO_2_W = Board(0x902120)
@@ -178,6 +180,7 @@ def _yes_or_no(truth):
 
 
 LOOKS = {
+    "optional parts": lambda _: "",
     "Which GPIO": lambda _: "",
     "[Ww]hat colour": Builder.colour,
     "How many panels wide": lambda builder: builder.boards(0),
@@ -211,8 +214,10 @@ class Bench:
         self.files = Files(folder / "config.toml", folder / "state")
         self.fault = None  # what opening the panel raises
         console = Console(self.builder.answer, self.builder.hear)
+        display = Ws2812(Config(), board)
+        display.open_probe = self._open_probe
         self.session = Session(
-            console, self.files, self.clock, board, self._open_probe, lambda _: self.sensor
+            console, self.files, self.clock, board, display, lambda _: self.sensor
         )
 
     @property
@@ -223,7 +228,7 @@ class Bench:
         self.chip.tilt(right, down, seconds=0.5)
         self.clock.sleep(2)
 
-    def _open_probe(self, config):
+    def _open_probe(self, console, config):
         if self.fault:
             raise self.fault
         budget = light_budget(plan_for(config, None).led_count, config.max_milliamps)

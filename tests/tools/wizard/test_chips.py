@@ -11,8 +11,8 @@ from hardware.sensor.faults import SensorFault
 from hardware.sensor.mock import MockBus
 from hardware.sensor.motion import gravity
 from hardware.sensor.rest import measure_rest
-from pimaze.tools.doctor.sensor import check_chip
-from pimaze.tools.wizard.tilt import set_up_sensor
+from pimaze.devices.sensor.checks import check_chip
+from pimaze.devices.sensor.setup import set_up_sensor
 from tests.storage.support import stored_offsets
 from tests.tools.wizard.builder import Bench
 from tests.virtual_pi.sensors import SENSORS

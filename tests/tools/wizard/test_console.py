@@ -1,6 +1,6 @@
 import pytest
 
-from pimaze.tools.wizard.console import Console
+from pimaze.devices.setup.console import Console
 
 CORNERS = dict.fromkeys(["top left", "top right", "bottom left", "bottom right"], "")
 COLOURS = dict.fromkeys(["red", "green", "blue", "white", "none"], "")

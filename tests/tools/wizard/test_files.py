@@ -4,9 +4,9 @@ import os
 import pytest
 
 from hardware.sensor.calibration import Offsets
+from pimaze.devices.setup.files import Files
 from pimaze.errors import PimazeError
 from pimaze.files import paths
-from pimaze.tools.wizard.files import Files
 from tests.support import pimaze
 
 

@@ -13,8 +13,8 @@ import pytest
 
 from hardware.board import read_board
 from pimaze.config import load_config
+from pimaze.devices.setup.console import PROMPT
 from pimaze.files import paths
-from pimaze.tools.wizard.console import PROMPT
 from tests.storage.support import stored_offsets
 from tests.support import PIMAZE, pimaze, wait_for
 from tests.tools.wizard.builder import Builder, Soldered, walk

@@ -7,9 +7,9 @@ import pytest
 from hardware.errors import HardwareError
 from hardware.leds.wiring import Wiring
 from pimaze.config.display import COLOR_ORDERS, CORNERS, LINES
-from pimaze.devices.display import positions_for
+from pimaze.devices.ws2812.chain import positions_for
+from pimaze.devices.ws2812.setup import set_up_panel
 from pimaze.errors import PimazeError
-from pimaze.tools.wizard.panel import set_up_panel
 from tests.tools.wizard.builder import Bench, Soldered, walk
 
 WIRINGS = list(itertools.product(CORNERS, LINES, [True, False]))

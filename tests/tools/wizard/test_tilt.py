@@ -7,8 +7,8 @@ from hardware.sensor.mock import MockBus
 from hardware.sensor.motion import gravity
 from hardware.sensor.mounting import MOUNTINGS, Mounting
 from hardware.sensor.rest import measure_rest
+from pimaze.devices.sensor.setup import set_up_sensor
 from pimaze.errors import PimazeError
-from pimaze.tools.wizard.tilt import set_up_sensor
 from pimaze.tools.wizard.whole import set_up
 from tests.storage.support import stored_offsets
 from tests.tools.wizard.builder import Bench, Soldered, walk

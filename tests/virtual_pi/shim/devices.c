@@ -14,7 +14,7 @@
 #include <unistd.h>
 
 /* The protocol, as in server.py. Any other command is the number of an ioctl. */
-enum { COMMAND_READ, COMMAND_WRITE, MAGIC = 0x76506921 };
+enum { COMMAND_READ, COMMAND_WRITE, COMMAND_SEEK, MAGIC = 0x76506921 };
 struct request {
     uint32_t magic, command;
     uint64_t argument;
@@ -24,6 +24,9 @@ struct reply {
     int64_t result; /* or minus the errno */
     int64_t done;   /* ns: when the wire falls silent, or 0 if it was not used */
 };
+
+/* The Sense HAT's ioctls, whose numbers do not tell the size of their buffer. */
+enum { GET_GAMMA = 0xF100, SET_GAMMA = 0xF101, GAMMA_BYTES = 32 };
 
 #define NANOSECONDS 1000000000L
 #define MAX_PARTS 514 /* a header, a table, and the most transfers that one SPI ioctl can hold */
@@ -37,8 +40,9 @@ struct parts {
 static struct bus {
     pthread_mutex_t lock;
     int64_t returned;
-} buses[3];
+} buses[4];
 static struct bus *const I2C = &buses[0], *const SPI = &buses[1], *const OTHER = &buses[2];
+static struct bus *const FRAMEBUFFER = &buses[3];
 
 static void forget_buses(void) { memset(buses, 0, sizeof buses); }
 
@@ -65,6 +69,7 @@ static struct bus *bus_of(int fd) {
     errno = saved;
     if (failed || peer.sun_family != AF_UNIX || !starts_with(peer.sun_path, pi_root)) return NULL;
     const char *name = peer.sun_path + strlen(pi_root);
+    if (starts_with(name, "/dev/fb")) return FRAMEBUFFER;
     return starts_with(name, "/dev/i2c-") ? I2C : starts_with(name, "/dev/spidev") ? SPI : OTHER;
 }
 
@@ -144,12 +149,27 @@ ssize_t write(int fd, const void *buffer, size_t size) {
     return simple_call(fd, bus, COMMAND_WRITE, size, buffer, size, 0);
 }
 
+off_t lseek(int fd, off_t offset, int whence) {
+    if (bus_of(fd) != FRAMEBUFFER) return REAL(lseek)(fd, offset, whence);
+    return simple_call(fd, FRAMEBUFFER, COMMAND_SEEK, offset, &whence, sizeof whence, 0);
+}
+
+ssize_t pwrite(int fd, const void *buffer, size_t size, off_t offset) {
+    if (bus_of(fd) != FRAMEBUFFER) return REAL(pwrite)(fd, buffer, size, offset);
+    return lseek(fd, offset, SEEK_SET) < 0 ? -1 : write(fd, buffer, size);
+}
+
+ALIAS(lseek64, lseek);
+ALIAS(pwrite64, pwrite);
+
 int ioctl(int fd, unsigned long request, ...) {
     void *argument = LAST_ARGUMENT(void *, request);
     uint32_t command = request, size = _IOC_SIZE(command);
     struct bus *bus = bus_of(fd);
     bool for_any_file = _IOC_TYPE(command) == 'T'; /* isatty(), close-on-exec and the like */
     if (!bus || for_any_file) return REAL(ioctl)(fd, request, argument);
+    if (bus == FRAMEBUFFER && (command == GET_GAMMA || command == SET_GAMMA))
+        return simple_call(fd, bus, command, 0, argument, GAMMA_BYTES, GAMMA_BYTES);
     if (!argument && (command == I2C_SMBUS || size)) return fail(EFAULT);
     if (bus == I2C && command == I2C_SMBUS) return smbus_call(fd, argument);
     if (bus == SPI && (command & ~IOCSIZE_MASK) == SPI_IOC_MESSAGE(0))

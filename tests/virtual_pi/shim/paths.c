@@ -22,6 +22,9 @@ static const char *const ALWAYS[] = {
     "/dev/vcio",        "/proc/cmdline",      "/proc/cpuinfo",
     "/proc/modules",    "/proc/device-tree",  "/sys/class/hwmon",
     "/sys/module/snd_", "/sys/module/spidev", "/sys/firmware/devicetree",
+    "/dev/fb",          "/dev/input",         "/sys/class/graphics",
+    "/sys/class/input", "/sys/class/pwm",     "/sys/class/power_supply",
+    "/sys/devices/platform/pwm_gpio",
     NULL,
 };
 /* Here, a file that the Pi has hides the host's. */
@@ -87,6 +90,11 @@ static bool is_device(const struct route *route) {
     return route->pi && starts_with(route->pi, "/dev/");
 }
 
+/* A file in sysfs: it cannot be created, and a driver may stand behind it. */
+static bool is_attribute(const struct route *route) {
+    return route->pi && starts_with(route->pi, "/sys/devices/");
+}
+
 /* Memory, the mailbox or a bus of the host's own, behind whatever link or node. */
 static bool is_host_hardware(const struct stat *node) {
     if (!S_ISCHR(node->st_mode)) return false;
@@ -126,9 +134,10 @@ int openat(int folder, const char *path, int flags, ...) {
     struct route route;
     path = find_route(&route, folder, path);
     if (is_denied(&route, folder)) return fail(EACCES);
-    if (is_device(&route)) {
+    if (is_device(&route) || is_attribute(&route)) {
         struct stat status;
         if (host_stat(AT_FDCWD, path, &status, 0) != 0) return -1;
+        if (!(status.st_mode & ACCESSPERMS)) return fail(EACCES);
         if (S_ISSOCK(status.st_mode)) return open_socket(path, flags);
         if (starts_with(route.pi, "/dev/gpiomem")) return open_blank_memory(flags);
     }
@@ -224,7 +233,6 @@ int mknod(const char *path, mode_t mode, dev_t device) {
 }
 
 /* The other names that glibc has for these calls. */
-#define ALIAS(name, function) __asm__(".globl " #name "\n.set " #name ", " #function)
 ALIAS(open64, open);
 ALIAS(__open_2, open);
 ALIAS(__open64_2, open);

@@ -32,6 +32,9 @@ _Static_assert(sizeof(long) == 8, "the virtual Pi needs a 64-bit system");
         value;                           \
     })
 
+/* Another name that glibc has for a call. */
+#define ALIAS(name, function) __asm__(".globl " #name "\n.set " #name ", " #function)
+
 #define MAX_ROOT 80 /* leaves room for a device's name in a socket's address */
 extern __attribute__((visibility("hidden"))) char pi_root[MAX_ROOT];
 

@@ -11,9 +11,9 @@ from hardware.leds import access, ws281x
 from hardware.leds.plan import ChainPlan
 from hardware.leds.power import DARK_MILLIAMPS, cap_milliamps
 from pimaze.config.display import DisplayConfig
-from pimaze.devices import hazards
-from pimaze.devices.display import plan_for
-from pimaze.tools.doctor.finding import Finding, Status
+from pimaze.devices.finding import Finding, Status
+from pimaze.devices.ws2812 import hazards
+from pimaze.devices.ws2812.chain import plan_for
 
 SMOOTH_FPS = 25
 

@@ -7,13 +7,10 @@ from hardware.leds.probe import Probe
 from hardware.leds.wiring import Wiring
 from hardware.protocols import Frame
 from pimaze.config.display import DisplayConfig
-from pimaze.devices.display import panel_size, positions_for
+from pimaze.devices.device import OutOfReach
+from pimaze.devices.ws2812.chain import panel_size, positions_for
 
 DIMMEST = 0.01  # the probe raises it to where it is plain to see
-
-
-class OutOfReach(Exception):
-    """The chain is longer than the system can send until its boot files change."""
 
 
 class Lights:
@@ -44,6 +41,9 @@ class Lights:
         if wire.size > self._probe.capacity:
             raise OutOfReach
         self._probe.light(wire.nonzero()[0])
+
+    def clear(self) -> None:
+        self._probe.light([])
 
     def close(self) -> None:
         self._probe.close()

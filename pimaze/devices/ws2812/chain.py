@@ -19,7 +19,7 @@ from hardware.leds.probe import Probe
 from hardware.leds.wiring import Positions, Route, Wiring, tiled
 from hardware.protocols import Display, Frame
 from pimaze.config.display import SIDES, DisplayConfig
-from pimaze.devices.hazards import hazards, refuse_moving_clock
+from pimaze.devices.ws2812.hazards import hazards, refuse_moving_clock
 from pimaze.errors import ConfigError
 
 _LARGEST_PANEL_BYTES = SIDES[1] ** 2 * 4
@@ -40,7 +40,7 @@ def open_display(config: DisplayConfig) -> Display:
 
 def dimmer_for(config: DisplayConfig, size: tuple[int, int] | None = None) -> Dimmer:
     """`size` is the simulator's. One too large for the cap gets as much light as the panel."""
-    led_count = _led_count(config)
+    led_count = led_count_of(config)
     if size is None or size == panel_size(config):
         return Dimmer(led_count, config.brightness, config.max_milliamps)
     other_count = size[0] * size[1]
@@ -71,7 +71,7 @@ def plan_for(config: DisplayConfig, board: Board | None) -> ChainPlan:
     return plan_chain(
         board,
         config.gpio,
-        _led_count(config),
+        led_count_of(config),
         len(config.color_order),
         config.driver,
         config.spi_waveform,
@@ -91,7 +91,7 @@ def positions_for(config: DisplayConfig) -> Positions:
     if config.ledmap is None:
         unturned = _wired_positions(config)
     else:
-        from pimaze.devices.ledmap import read_ledmap
+        from pimaze.devices.ws2812.ledmap import read_ledmap
 
         unturned = read_ledmap(config.ledmap, config.unturned_size)
     return np.rot90(unturned, config.rotation // 90)
@@ -112,7 +112,7 @@ def _wired_positions(config: DisplayConfig) -> Positions:
     return tiled(tile, route, width // tile_width, height // tile_height, config.tile_turned)
 
 
-def _led_count(config: DisplayConfig) -> int:
+def led_count_of(config: DisplayConfig) -> int:
     """The whole chain, with the LEDs that a map skips."""
     led_count = int(positions_for(config).max()) + 1
     try:

@@ -15,10 +15,10 @@ from hardware.sensor.fit import fit_offsets
 from hardware.sensor.mounting import Mounting, find_mounting
 from hardware.sensor.rest import POLL_SECONDS, Rest, measure_rest, next_reading
 from pimaze.config.sensor import SensorConfig
+from pimaze.devices.device import Easel, OutOfReach
+from pimaze.devices.setup import pictures
+from pimaze.devices.setup.session import Session
 from pimaze.errors import ConfigError, PimazeError
-from pimaze.tools.wizard import pictures
-from pimaze.tools.wizard.lights import Lights, OutOfReach
-from pimaze.tools.wizard.session import Session
 
 TRIES = 3
 TILT_SECONDS = 0.3  # to average out a hand's tremble
@@ -37,7 +37,7 @@ def set_up_sensor(session: Session) -> None:
         sensor, changes = _start_any_chip(session, config.sensor, stack)
         lights = None
         try:
-            lights = Lights(session.open_probe, config.display)
+            lights = session.display.easel(session)
             stack.callback(lights.close)
         except (HardwareError, ConfigError) as error:
             session.console.say(f"There will be no arrows, so go by the words: {error}")
@@ -78,7 +78,7 @@ def _start_any_chip(
 
 
 class _Tilting:
-    def __init__(self, session: Session, sensor: Driver, lights: Lights | None) -> None:
+    def __init__(self, session: Session, sensor: Driver, lights: Easel | None) -> None:
         self._console, self._clock = session.console, session.clock
         self._sensor, self._lights = sensor, lights
 
@@ -95,7 +95,7 @@ class _Tilting:
 
     def _lie_flat(self) -> Rest:
         if self._lights:
-            self._lights.wire_bytes([])
+            self._lights.clear()
         self._console.wait("Lay the toy on a level table with the LEDs up, and let go.")
         self._console.say("Measuring: do not touch it.")
         measure_rest(self._sensor, self._clock, TILT_SECONDS)  # while the key press dies away

@@ -8,8 +8,9 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from pimaze.config.display import CORNERS, SIDES
-from pimaze.tools.wizard.console import Console, StartOver
-from pimaze.tools.wizard.lights import Lights, OutOfReach
+from pimaze.devices.device import OutOfReach
+from pimaze.devices.setup.console import Console, StartOver
+from pimaze.devices.ws2812.lights import Lights
 
 SMALLEST_TILE = 4  # LEDs a side
 MAX_TILES = 64

@@ -1,7 +1,7 @@
 """Finding the colour order, from the colours that single bytes of the chain give."""
 
-from pimaze.tools.wizard.console import Console, StartOver
-from pimaze.tools.wizard.lights import Lights
+from pimaze.devices.setup.console import Console, StartOver
+from pimaze.devices.ws2812.lights import Lights
 
 # Bytes this far apart are the same colour whether an LED takes three bytes or four.
 STRIDE = 12

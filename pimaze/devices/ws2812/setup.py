@@ -7,22 +7,23 @@ from typing import Any
 from hardware.errors import HardwareError, UnfixableError
 from hardware.leds.plan import ChainPlan
 from pimaze.config.display import SIDES, DisplayConfig
-from pimaze.devices.display import panel_size, plan_for
-from pimaze.devices.ledmap import states_size
+from pimaze.devices.device import OutOfReach
+from pimaze.devices.setup import pictures
+from pimaze.devices.setup.console import AGAIN, StartOver
+from pimaze.devices.setup.session import PREPARE, Session
+from pimaze.devices.ws2812 import Ws2812
+from pimaze.devices.ws2812.chain import panel_size, plan_for
+from pimaze.devices.ws2812.colours import find_color_order
+from pimaze.devices.ws2812.layout import Survey
+from pimaze.devices.ws2812.ledmap import states_size
+from pimaze.devices.ws2812.lights import Lights
 from pimaze.errors import ConfigError, PimazeError
-from pimaze.tools.wizard import pictures
-from pimaze.tools.wizard.colours import find_color_order
-from pimaze.tools.wizard.console import AGAIN, StartOver
-from pimaze.tools.wizard.layout import Survey
-from pimaze.tools.wizard.lights import Lights, OutOfReach
-from pimaze.tools.wizard.session import Session
 
 GPIOS = range(28)
 PIN_QUESTION = (
     "Which GPIO is the panel's data wire on? Most use GPIO 10 (header pin 19) or GPIO 18 "
     "(header pin 12). Type the GPIO's number."
 )
-PREPARE = "run `sudo pimaze service install` and reboot"
 # An earlier layout's keys, which must not outlive it.
 UNWIRED: dict[str, Any] = {
     key.name: key.default
@@ -70,7 +71,7 @@ def _ask_until_right(session: Session, old: DisplayConfig) -> tuple[DisplayConfi
                         return config, True
                 worth_a_look = False
                 found = _survey(session, lights, config)
-            with contextlib.closing(Lights(session.open_probe, found)) as lights:
+            with contextlib.closing(_lights(session, found)) as lights:
                 if _looks_right(session, lights, "Now"):
                     return found, True
             remedy = "The map may be wrong; without display.ledmap the wiring is asked for."
@@ -79,6 +80,11 @@ def _ask_until_right(session: Session, old: DisplayConfig) -> tuple[DisplayConfi
             return found, False
         except StartOver as reason:
             session.console.say(f"{reason} Starting over.")
+
+
+def _lights(session: Session, config: DisplayConfig) -> Lights:
+    assert isinstance(session.display, Ws2812)
+    return session.display.lights(session.console, config)
 
 
 def _with_pin(session: Session, config: DisplayConfig) -> DisplayConfig:
@@ -97,7 +103,7 @@ def _with_pin(session: Session, config: DisplayConfig) -> DisplayConfig:
 
 def _open(session: Session, old: DisplayConfig, config: DisplayConfig) -> Lights:
     try:
-        return Lights(session.open_probe, config)
+        return _lights(session, config)
     except HardwareError as error:
         if config.gpio == old.gpio or session.board is None:
             raise
@@ -114,7 +120,7 @@ def _survey(session: Session, lights: Lights, config: DisplayConfig) -> DisplayC
     lights.close()  # with four colours an LED, only a shorter waveform may reach them all
     if config.ledmap:
         return _upright(session, _with_map_size(session, config))
-    with contextlib.closing(Lights(session.open_probe, config)) as lights:
+    with contextlib.closing(_lights(session, config)) as lights:
         survey = Survey(session.console, lights, color_order)
         survey.run()
     try:
@@ -140,7 +146,7 @@ def _with_map_size(session: Session, config: DisplayConfig) -> DisplayConfig:
 
 def _upright(session: Session, config: DisplayConfig) -> DisplayConfig:
     """A map gives the wiring, but not which way up the toy is held."""
-    with contextlib.closing(Lights(session.open_probe, config)) as lights:
+    with contextlib.closing(_lights(session, config)) as lights:
         try:
             lights.picture(pictures.arrow(lights.size, "up"))
         except OutOfReach:

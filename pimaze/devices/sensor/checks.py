@@ -13,12 +13,12 @@ from hardware.sensor.driver import Driver
 from hardware.sensor.faults import SensorFault
 from hardware.sensor.rest import Rest, measure_rest, next_reading
 from pimaze.config.sensor import SensorConfig
+from pimaze.devices.finding import Finding, Status
 from pimaze.devices.lock import device_lock
 from pimaze.devices.sensor import open_sensor
 from pimaze.errors import PimazeError
 from pimaze.files import paths
 from pimaze.storage.folder import StateFolder
-from pimaze.tools.doctor.finding import Finding, Status
 
 GRAVITY = (0.58, 1.45)  # g; beyond this the chip still steers, but gestures need it calibrated
 REST_READS = 3 * WINDOW_READS  # enough to judge each axis, however slow the bus

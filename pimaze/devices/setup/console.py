@@ -20,6 +20,10 @@ class StartOver(Exception):
     """The answers cannot all be right. The message says why."""
 
 
+class InputEnded(PimazeError):
+    """Nobody is there to answer."""
+
+
 class Console:
     def __init__(
         self, read: Callable[[str], str] = input, write: Callable[[str], None] = print
@@ -36,14 +40,16 @@ class Console:
         self.say(f"{instruction} Then press Enter.")
         self._line()
 
-    def choose(self, question: str, options: Mapping[str, str]) -> str:
+    def choose(self, question: str, options: Mapping[str, str], default: str | None = None) -> str:
         """One of the options' names, each of which may have a few words to explain it."""
-        self.say(question)
+        self.say(question if default is None else f"{question} Enter alone means {default}.")
         names = list(options)
         for number, (name, meaning) in enumerate(options.items(), 1):
             self._write(f"  {number}) {name}{f': {meaning}' if meaning else ''}")
         while True:
             answer = self._answer()
+            if not answer and default:
+                return default
             if answer in map(str, range(1, len(names) + 1)):
                 return names[int(answer) - 1]
             if meant := _meant(answer, names):
@@ -52,8 +58,9 @@ class Console:
                 return meant
             self._write(f"Type a number from 1 to {len(names)}, or the word beside it.")
 
-    def confirm(self, question: str) -> bool:
-        return self.choose(question, {"yes": "", "no": ""}) == "yes"
+    def confirm(self, question: str, default: bool | None = None) -> bool:
+        word = None if default is None else "yes" if default else "no"
+        return self.choose(question, {"yes": "", "no": ""}, word) == "yes"
 
     def number(self, question: str, allowed: Collection[int], default: int | None = None) -> int:
         self.say(question if default is None else f"{question} Enter alone means {default}.")
@@ -82,7 +89,7 @@ class Console:
             return "unreadable"
         except EOFError:
             self._write("")
-            raise PimazeError(
+            raise InputEnded(
                 "the input ended before the last answer. Run this in a terminal (`ssh -t`)."
             ) from None
 

@@ -1,0 +1,32 @@
+"""The cures that every device behind a kernel driver shares."""
+
+import errno
+import os
+from pathlib import Path
+
+from hardware.board import boot_config
+from hardware.nodes import permission_cure
+from pimaze.devices.finding import Finding, Status
+
+
+def missing(title: str, overlay_line: str) -> str:
+    return (
+        f"the kernel has no device for {title}. Run `sudo pimaze service install`, or add "
+        f"`{overlay_line}` to {boot_config()}; then reboot."
+    )
+
+
+def cannot_use(node: Path, error: OSError, group: str) -> str:
+    if isinstance(error, PermissionError):
+        return f"no permission for {node}. {permission_cure(group, error)}."
+    if error.errno == errno.EROFS:
+        return f"{node} is read-only to the service. Run `sudo pimaze service install`, and reboot."
+    return f"{node}: {error.strerror}. Reboot, and check the wiring if that does not help."
+
+
+def check_node(name: str, node: Path, flags: int, group: str) -> Finding:
+    try:
+        os.close(os.open(node, flags | os.O_NONBLOCK))
+    except OSError as error:
+        return Finding.of_fault(name, cannot_use(node, error, group))
+    return Finding(name, Status.OK, f"this user may open {node}")

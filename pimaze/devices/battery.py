@@ -1,0 +1,92 @@
+"""A battery that the kernel reports. The app is told its charge, and an empty one powers off."""
+
+import logging
+from collections import deque
+from collections.abc import Iterable
+from functools import partial
+from pathlib import Path
+
+from hardware.power_supply import Gauge, find_battery, read_gauge
+from pimaze.app.charge import Charge
+from pimaze.commands import Command, Verb
+from pimaze.devices.device import Device, Rig
+from pimaze.devices.finding import Finding, Status
+from pimaze.worker import Worker
+
+LOW_PERCENT, RECOVERED_PERCENT, EMPTY_PERCENT = 15, 20, 3
+SAMPLE_SECONDS = 5.0
+SAMPLES = 7  # half a minute, which is longer than any bright animation or rumble
+
+_log = logging.getLogger(__name__)
+
+
+class Battery(Device):
+    title = "the battery"
+
+    def checks(self) -> Iterable[Finding]:
+        battery = find_battery(self.root)
+        if battery is None:  # a power bank reports nothing, which is no fault
+            return
+        gauge = read_gauge(battery)
+        if gauge is None:
+            cure = "Check that the cell is plugged in, or set parts.battery = false."
+            yield Finding("battery", Status.WARN, f"{battery} gives no charge", cure)
+        elif gauge.percent <= LOW_PERCENT and not gauge.on_charger:
+            cure = "Charge it. If it is full, its gauge is wrong: set parts.battery = false."
+            yield Finding("battery", Status.WARN, f"low: {gauge.percent} %", cure)
+        else:
+            state = ", on the charger" if gauge.on_charger else ""
+            yield Finding("battery", Status.OK, f"{gauge.percent} %{state}")
+
+    def connect(self, rig: Rig) -> None:
+        rig.controls.append(_Watch(rig, self.root))
+
+
+class _Watch:
+    """Most gauges go by the cell's voltage, which sags under load. A sag only ever lowers a
+    sample, so the charge is the highest of the recent ones."""
+
+    def __init__(self, rig: Rig, root: Path) -> None:
+        self._rig, self._root = rig, root
+        self._worker: Worker | None = None  # a toy with no battery gets no thread
+        self._arrived: deque[Gauge | None] = deque()  # from the worker
+        self._percents: deque[int] = deque(maxlen=SAMPLES)
+        self._due_at, self._low = rig.clock.now(), False
+
+    def poll(self) -> list[Command]:
+        if (now := self._rig.clock.now()) >= self._due_at:
+            self._due_at = now + SAMPLE_SECONDS
+            self._ask()
+        if self._arrived and self._is_empty_after(self._arrived.popleft()):
+            _log.warning("The battery is empty, so the toy saves and powers off.")
+            return [Command(Verb.POWER_OFF)]
+        return []
+
+    def _ask(self) -> None:
+        if self._worker is None and find_battery(self._root):
+            self._worker = Worker("battery")
+            self._rig.cleanup.callback(partial(self._worker.finish, patience=0.05))
+        if self._worker:
+            self._worker.replace(self._sample)
+
+    def _sample(self) -> None:
+        battery = find_battery(self._root)
+        self._arrived.append(read_gauge(battery) if battery else None)
+
+    def _is_empty_after(self, gauge: Gauge | None) -> bool:
+        if gauge is None or gauge.on_charger:
+            self._percents.clear()
+            self._low = False
+            self._rig.app.charge = gauge and Charge(gauge.percent, on_charger=True)
+            return False
+        self._percents.append(gauge.percent)
+        percent, is_sure = max(self._percents), len(self._percents) == SAMPLES
+        low = is_sure and percent <= (RECOVERED_PERCENT if self._low else LOW_PERCENT)
+        if low and not self._low:
+            _log.warning("The battery is low: %d %%.", percent)
+        self._low = low
+        self._rig.app.charge = Charge(percent, low=low)
+        return is_sure and percent <= EMPTY_PERCENT
+
+
+DEVICE = Battery

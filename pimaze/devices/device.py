@@ -1,0 +1,166 @@
+"""What a kind of device says about itself. The daemon and the builder's tools know nothing else."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol
+
+from hardware.board import ROOT, Board
+from hardware.clock import Clock
+from hardware.protocols import Display, Frame, Sensor
+from pimaze.commands import Controls
+from pimaze.config import Config
+from pimaze.devices.finding import Finding
+
+if TYPE_CHECKING:  # `service blank` must stop a motor quickly, and needs none of these
+    from hardware.leds.dimmer import Dimmer
+    from pimaze.app.app import App
+    from pimaze.devices.setup.session import Session
+    from pimaze.feedback.conductor import Output
+
+Keys = Mapping[str, Mapping[str, object]]  # values for the config, by section and key
+
+
+@dataclass(frozen=True)
+class Needs:
+    """What the install must prepare for a device."""
+
+    config_txt: tuple[str, ...] = ()  # whole lines
+    cmdline: Mapping[str, int] = field(default_factory=dict)  # the least that each must be
+    modules: tuple[str, ...] = ()  # of the kernel, to load at boot
+    blacklist: tuple[str, ...] = ()  # modules to keep out
+    udev_rules: tuple[str, ...] = ()
+
+    # The service's rights
+    groups: tuple[str, ...] = ()
+    nodes: tuple[str, ...] = ()  # as systemd's DeviceAllow= takes them
+    readable: tuple[Path, ...] = ()  # the builder's own files
+    writable: tuple[str, ...] = ()  # folders under /sys
+    raw_memory: bool = False  # /dev/mem, which is as good as root
+
+    def __or__(self, other: "Needs") -> "Needs":
+        merged = {
+            name: tuple(dict.fromkeys(ours + theirs)) if isinstance(ours, tuple) else ours | theirs
+            for (name, ours), theirs in zip(vars(self).items(), vars(other).values(), strict=True)
+        }
+        return Needs(**merged)  # type: ignore[arg-type]
+
+
+@dataclass
+class Rig:
+    """The running toy, for devices to join before its loop starts."""
+
+    app: "App"
+    clock: Clock
+    sensor: Sensor  # a device may put a filter of its own in its place
+    cleanup: ExitStack
+    controls: list[Controls] = field(default_factory=list)
+    outputs: list["Output"] = field(default_factory=list)
+
+
+class Device:
+    """Override what applies. Making one opens nothing, so it is safe on any machine."""
+
+    title: str  # as in a sentence: "the buzzer"
+
+    def __init__(self, config: Config, board: Board | None = None, root: Path = ROOT) -> None:
+        self.config, self.board, self.root = config, board, root
+
+    def pins(self) -> Iterable[int]:
+        """The GPIOs that no other part may have."""
+        return ()
+
+    def needs(self) -> Needs:
+        return Needs()
+
+    def before_install(self, playing_unguarded: bool) -> bool:
+        """Called on the Pi itself. True if the device must not be used before a reboot.
+
+        `playing_unguarded` says that version 1.0, which never held a device back, is playing.
+        """
+        return False
+
+    def milliamps(self) -> float:
+        """The most that it draws from the supply."""
+        return 0
+
+    def checks(self) -> Iterable[Finding]:
+        """For `pimaze doctor`. The game may be running, so they light and sound nothing."""
+        return ()
+
+    def set_up(self, session: "Session") -> bool:
+        """Its part of `pimaze setup`. False if that cannot go on before a reboot."""
+        return True
+
+    def connect(self, rig: Rig) -> None:
+        """Add its controls and outputs. A fault is logged and tried again, and never raised."""
+
+    def blank(self) -> None:
+        """Go dark and silent, whatever a process that was killed has left on."""
+
+
+class OutOfReach(Exception):
+    """The picture is larger than the system can send until its boot files change."""
+
+
+class Easel(Protocol):
+    """A display during setup. It shows any value above 0 at a level that is plain to see."""
+
+    size: tuple[int, int]
+
+    def picture(self, frame: Frame) -> None: ...
+
+    def clear(self) -> None: ...
+
+    def close(self) -> None: ...
+
+
+class DisplayDevice(Device, ABC):
+    @abstractmethod
+    def size(self) -> tuple[int, int]:
+        """Width and height in LEDs, as the player sees them."""
+
+    @abstractmethod
+    def dimmer(self, size: tuple[int, int] | None = None) -> "Dimmer":
+        """What turns light into this display's values. The simulator may give another size."""
+
+    @abstractmethod
+    def open(self) -> Display:
+        """Raises HardwareError, UnfixableError or ConfigError, each with the cure."""
+
+    @abstractmethod
+    def frame_seconds(self) -> float:
+        """The least time from one frame to the next."""
+
+    @abstractmethod
+    def encoder(self) -> Callable[[Frame], object]:
+        """All that showing a frame costs short of the device, for `pimaze bench`."""
+
+    def found(self) -> Keys:
+        """If one announces itself on this Pi, the keys that make it play. Otherwise none."""
+        return {}
+
+    def easel(self, session: "Session") -> Easel:
+        """With the settings that setup has saved so far."""
+        current = type(self)(session.files.load(), self.board, self.root)
+        return _PlainEasel(current.open(), current.dimmer())
+
+    def blank(self) -> None:
+        with closing(self.open()):
+            pass
+
+
+class _PlainEasel:
+    def __init__(self, display: Display, dimmer: "Dimmer") -> None:
+        self.size, self.close = display.size, display.close
+        self._display, self._dimmer = display, dimmer
+
+    def picture(self, frame: Frame) -> None:
+        self._display.show(self._dimmer.frame((frame > 0).astype("float32")))
+
+    def clear(self) -> None:
+        import numpy as np
+
+        self.picture(np.zeros((self.size[1], self.size[0], 3), np.uint8))

@@ -1,0 +1,71 @@
+"""The devices that a config names. A module is imported only if the config names it."""
+
+import functools
+import importlib
+import operator
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from hardware.board import ROOT, Board
+from pimaze.config import Config
+from pimaze.config.display import KINDS
+from pimaze.devices.device import Device, DisplayDevice, Keys, Needs
+from pimaze.errors import ConfigError
+
+
+def display_of(config: Config, board: Board | None = None, root: Path = ROOT) -> DisplayDevice:
+    display = _device(config.display.kind, config, board, root)
+    assert isinstance(display, DisplayDevice)
+    return display
+
+
+def sensor_of(config: Config, board: Board | None = None, root: Path = ROOT) -> Device:
+    return _device("sensor", config, board, root)
+
+
+def parts_of(config: Config, board: Board | None = None, root: Path = ROOT) -> dict[str, Device]:
+    """The optional parts, by their keys under [parts]."""
+    return {
+        key: _device(key, config, board, root) for key, value in vars(config.parts).items() if value
+    }
+
+
+def fitted(config: Config, board: Board | None = None, root: Path = ROOT) -> list[Device]:
+    """All of the toy's devices. Raises ConfigError for a part whose pin is taken."""
+    devices = [sensor_of(config, board, root), display_of(config, board, root)]
+    for key, part in parts_of(config, board, root).items():
+        for other in devices:
+            for pin in part.pins():
+                if pin in other.pins():
+                    raise ConfigError(
+                        f"parts.{key} is GPIO {pin}, which is taken by {other.title}. Move "
+                        f"{part.title} to a free one, such as GPIO {_free_pin(config, devices)}."
+                    )
+        devices.append(part)
+    return devices
+
+
+def needs_of(devices: Iterable[Device]) -> Needs:
+    return functools.reduce(operator.or_, (device.needs() for device in devices), Needs())
+
+
+def found_display(board: Board | None, root: Path = ROOT) -> tuple[DisplayDevice, Keys] | None:
+    """A display that announces itself on this Pi, with the keys that make it play."""
+    for kind in KINDS:
+        config = Config(display=replace(Config().display, kind=kind))
+        if keys := (display := display_of(config, board, root)).found():
+            return display, keys
+    return None
+
+
+def _device(name: str, config: Config, board: Board | None, root: Path) -> Device:
+    module = importlib.import_module(f"pimaze.devices.{name.replace('-', '_')}")
+    device: Device = module.DEVICE(config, board, root)
+    return device
+
+
+def _free_pin(config: Config, devices: list[Device]) -> int:
+    taken = {pin for each in (*devices, *parts_of(config).values()) for pin in each.pins()}
+    # None of these has a second job on a stock Pi.
+    return next(pin for pin in (17, 22, 27, 5, 6, 16, 26, 24, 25) if pin not in taken)

@@ -1,0 +1,164 @@
+"""What the buzzer and the motor share: a PWM pin, and a thread that plays pulses on it."""
+
+import contextlib
+import logging
+import math
+import os
+import threading
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from hardware import pwm
+from hardware.clock import Clock
+from hardware.errors import HardwareError
+from hardware.nodes import udev_patience
+from pimaze.devices import access
+from pimaze.devices.device import Device, Needs
+from pimaze.devices.finding import Finding, Status
+from pimaze.worker import Worker
+
+if TYPE_CHECKING:
+    from pimaze.devices.setup.session import Session
+
+LAST_TUNE_SECONDS = 0.3  # that the exit waits, so that the power-off tune is heard
+_MOST_OVERRUN = 0.5  # s by which a busy CPU may be late to end a step
+_UDEV_SECONDS = 1.0  # for a new channel's files to be handed over
+_RETRY_SECONDS = 0.1
+_GROUP = "gpio"
+
+_log = logging.getLogger(__name__)
+
+
+class Step(NamedTuple):
+    seconds: float
+    hertz: float = 0.0
+    duty: float = 0.0  # the share of the time for which the pin is high
+
+
+class PwmPart(Device):
+    key: str  # under [parts]
+    sample: Sequence[Step]  # what setup plays
+    wiring: str  # what to check if the sample goes unnoticed
+
+    @property
+    def gpio(self) -> int:
+        return int(getattr(self.config.parts, self.key))
+
+    def pins(self) -> Iterable[int]:
+        return [self.gpio]
+
+    def needs(self) -> Needs:
+        folder = pwm.device_folder(self.gpio)
+        # Some releases of Raspberry Pi OS give the group only the processor's own PWM.
+        rule = (
+            f'SUBSYSTEM=="pwm", KERNELS=="{folder.name}", ACTION!="remove", '
+            f"""RUN+="/bin/sh -c 'chgrp -R {_GROUP} /sys%p && chmod -R g=u /sys%p'\""""
+        )
+        return Needs(
+            config_txt=(pwm.overlay_line(self.gpio),),
+            udev_rules=(rule,),
+            groups=(_GROUP,),
+            writable=(str(folder),),
+        )
+
+    def checks(self) -> Iterable[Finding]:
+        if chip := pwm.find_chip(self.gpio, self.root):
+            return [access.check_node(self.key, chip / "export", os.O_WRONLY, _GROUP)]
+        return [Finding.of_fault(self.key, self._missing())]
+
+    def set_up(self, session: "Session") -> bool:
+        if all(check.status == Status.OK for check in self.checks()):
+            with contextlib.closing(Player(self, session.clock)) as player:
+                session.console.wait(f"Next comes a test of {self.title}.")
+                player.play(self.sample)
+                if not session.console.confirm(f"Did you notice {self.title}?"):
+                    session.console.say(f"Check that it is on GPIO {self.gpio}. {self.wiring}")
+        return True
+
+    def blank(self) -> None:
+        chip = pwm.find_chip(self.gpio, self.root)
+        if chip and pwm.is_exported(chip):
+            self.open().close()
+
+    def open(self) -> pwm.Channel:
+        chip = pwm.find_chip(self.gpio, self.root)
+        if chip is None:
+            raise HardwareError(self._missing())
+        try:
+            return pwm.Channel(chip)
+        except OSError as error:
+            raise HardwareError(access.cannot_use(chip, error, _GROUP)) from error
+
+    def _missing(self) -> str:
+        cure = "It needs kernel 6.6.62 or newer, which `sudo apt full-upgrade` brings."
+        return f"{access.missing(self.title, pwm.overlay_line(self.gpio))} {cure}"
+
+
+class Player:
+    """Plays steps beside the loop, and leaves the pin low after them. It never raises."""
+
+    def __init__(self, part: PwmPart, clock: Clock) -> None:
+        self.on_until = -math.inf  # when the pulses last ended; ahead of the clock during them
+        self.is_busy = False
+        self._part, self._clock = part, clock
+        self._channel: pwm.Channel | None = None
+        self._cut, self._has_warned = threading.Event(), False
+        self._closing = threading.Event()
+        self._worker = Worker(part.key)
+        self._worker.submit(self._open_patiently)
+
+    def play(self, steps: Sequence[Step], at_once: bool = True) -> None:
+        """In place of the steps that are playing, or else after them."""
+        if at_once:
+            self._cut.set()
+            self._cut = threading.Event()
+        self._worker.replace(partial(self._play, steps, self._cut))
+
+    def close(self) -> None:
+        self._closing.set()
+        if not self._worker.finish(LAST_TUNE_SECONDS):
+            self._cut.set()
+            self._worker.finish(LAST_TUNE_SECONDS)
+        self._release()
+
+    def _open_patiently(self) -> None:
+        """So that the first cue is not lost while udev is still handing the channel over."""
+        give_up_at = self._clock.now() + max(udev_patience(), _UDEV_SECONDS)
+        while self._clock.now() < give_up_at:
+            with contextlib.suppress(HardwareError):
+                self._channel = self._part.open()
+                return
+            if self._closing.wait(_RETRY_SECONDS):
+                return
+        self._play([], self._closing)  # the last try, which logs the fault
+
+    def _play(self, steps: Sequence[Step], cut: threading.Event) -> None:
+        self.is_busy = True
+        try:
+            self._channel = channel = self._channel or self._part.open()
+            for step in steps:
+                self._begin(step, channel)
+                if cut.wait(step.seconds):
+                    break
+            self._begin(Step(0), channel)
+        except (HardwareError, OSError) as fault:
+            self._release()
+            if not self._has_warned:
+                self._has_warned = True
+                _log.warning("Playing without %s: %s", self._part.title, fault)
+        self.is_busy = False
+
+    def _begin(self, step: Step, channel: pwm.Channel) -> None:
+        if step.hertz and step.duty:
+            self.on_until = self._clock.now() + step.seconds + _MOST_OVERRUN
+            channel.pulse(step.hertz, step.duty)
+        else:
+            channel.stop()
+            self.on_until = min(self.on_until, self._clock.now())
+
+    def _release(self) -> None:
+        channel, self._channel = self._channel, None
+        if channel:
+            channel.close()
+        self.on_until = min(self.on_until, self._clock.now())

@@ -1,0 +1,74 @@
+"""The toy's sensor, built from the config."""
+
+import contextlib
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from hardware.board import read_board
+from hardware.clock import Clock, RealClock
+from hardware.errors import HardwareError
+from hardware.sensor.bus import open_bus
+from hardware.sensor.driver import Driver
+from hardware.sensor.faults import SensorFault
+from pimaze.config.sensor import SensorConfig
+from pimaze.devices.device import Device, Needs
+from pimaze.devices.finding import Finding
+
+if TYPE_CHECKING:
+    from pimaze.devices.setup.session import Session
+
+_PINS = {0: (0, 1), 1: (2, 3)}  # of each I2C bus whose pins are fixed
+
+
+class TiltSensor(Device):
+    """Any chip of hardware/sensor/chips: they differ in nothing that the tools need to know."""
+
+    title = "the sensor"
+
+    def pins(self) -> Iterable[int]:
+        return _PINS.get(self.config.sensor.bus, ())
+
+    def needs(self) -> Needs:
+        return Needs(
+            config_txt=("dtparam=i2c_arm=on",),
+            modules=("i2c-dev",),
+            groups=("i2c",),
+            nodes=("char-i2c rw",),
+        )
+
+    def milliamps(self) -> float:
+        return 5
+
+    def checks(self) -> Iterable[Finding]:
+        from pimaze.devices.sensor.checks import check_sensor
+
+        return check_sensor(self.config.sensor, RealClock())
+
+    def set_up(self, session: "Session") -> bool:
+        from pimaze.devices.sensor.setup import set_up_sensor
+
+        set_up_sensor(session)
+        return True
+
+
+DEVICE = TiltSensor
+
+
+def open_sensor(config: SensorConfig, clock: Clock) -> Driver:
+    """Never fails: a missing bus or chip is a fault that the sensor reports and recovers from."""
+    device = f"/dev/i2c-{config.bus}"
+    return Driver(lambda: open_bus(device), clock, config.address, device, config.chip)
+
+
+@contextlib.contextmanager
+def explained_on_a_pc() -> Iterator[None]:
+    """A fault's cure is a Pi's, and would mislead on any other machine."""
+    try:
+        yield
+    except SensorFault as fault:
+        if read_board():
+            raise
+        raise HardwareError(
+            f"{fault.cause}. This is not a Raspberry Pi: run this on the toy, "
+            "or play here with `pimaze sim`."
+        ) from fault

@@ -1,0 +1,1 @@
+"""What the devices share in `pimaze setup`: the terminal, the files and the test pictures."""

@@ -1,0 +1,122 @@
+"""A panel of WS2812 or SK6812 LEDs. Its checks and its questions are loaded only when asked for."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from hardware.board import ROOT, Board
+from hardware.boot import core_clock
+from hardware.leds.dimmer import Dimmer
+from hardware.leds.plan import SPI_GPIO, ChainPlan
+from hardware.leds.power import cap_milliamps
+from hardware.leds.probe import Probe
+from hardware.protocols import Display, Frame
+from pimaze.config import Config
+from pimaze.config.display import DisplayConfig
+from pimaze.devices.device import DisplayDevice, Easel, Needs
+from pimaze.devices.finding import Finding
+from pimaze.devices.ws2812 import chain, hazards
+from pimaze.files.atomic import write_atomically
+
+if TYPE_CHECKING:
+    from pimaze.devices.setup.console import Console
+    from pimaze.devices.setup.session import Session
+    from pimaze.devices.ws2812.lights import Lights
+
+_SPI0_PINS = range(7, 12)  # the bus takes all five, though only one is wired
+
+
+class Ws2812(DisplayDevice):
+    title = "the LED panel"
+
+    def __init__(self, config: Config, board: Board | None = None, root: Path = ROOT) -> None:
+        super().__init__(config, board, root)
+        self._keys = config.display
+        self._told: set[str] = set()  # the hazards that setup has named
+
+    def pins(self) -> Iterable[int]:
+        on_spi = self._keys.gpio == SPI_GPIO and self._keys.driver != "pio"
+        return _SPI0_PINS if on_spi else [self._keys.gpio]
+
+    def needs(self) -> Needs:
+        plan = self._plan()
+        boot = plan.boot_needs
+        return Needs(
+            config_txt=boot.config,
+            cmdline=boot.cmdline,
+            blacklist=boot.blacklist,
+            udev_rules=(boot.udev_rule,) if boot.udev_rule else (),
+            groups=("spi", "gpio"),
+            nodes=("char-spi rw", "/dev/gpiomem rw", "/dev/leds0 rw"),
+            readable=(self._keys.ledmap,) if self._keys.ledmap else (),
+            raw_memory=plan.needs_root,
+        )
+
+    def before_install(self, playing_unguarded: bool) -> bool:
+        """Record a moving core clock before config.txt stops telling of it."""
+        if not (self.board and self._plan().core_clock_lines):
+            return False
+        clock = core_clock.in_force(self.board) or core_clock.after_reboot(self.board)
+        if clock is None or clock.pinned:
+            return False
+        write_atomically(core_clock.RECORD, clock.as_record())
+        if playing_unguarded:
+            write_atomically(hazards.CLOCK_WAIVER, b"")
+        return True
+
+    def milliamps(self) -> float:
+        return cap_milliamps(chain.led_count_of(self._keys), self._keys.max_milliamps)
+
+    def checks(self) -> Iterable[Finding]:
+        from pimaze.devices.ws2812.checks import check_leds
+
+        assert self.board
+        return check_leds(self._keys, self.board, self.root)
+
+    def set_up(self, session: "Session") -> bool:
+        from pimaze.devices.ws2812.setup import set_up_panel
+
+        return set_up_panel(session)
+
+    def easel(self, session: "Session") -> Easel:
+        return self.lights(session.console, session.files.load().display)
+
+    def lights(self, console: "Console", guess: DisplayConfig) -> "Lights":
+        """The chain, as it would be if the guess at its keys were right."""
+        from pimaze.devices.ws2812.lights import Lights
+
+        return Lights(lambda keys: self.open_probe(console, keys), guess)
+
+    def open_probe(self, console: "Console", guess: DisplayConfig) -> Probe:
+        # A probe sends bare bytes. The Pi 5's overlay still counts three or four to an LED as the
+        # saved config had it, whatever the answers have shown since.
+        if chain.plan_for(guess, self.board).driver == "pio":
+            guess = replace(guess, color_order=self._keys.color_order)
+        probe = chain.open_probe(guess)
+        for hazard in hazards.hazards(chain.plan_for(guess, self.board), self.root):
+            if hazard not in self._told:
+                self._told.add(hazard)
+                console.say(f"Careful: {hazard}")
+        return probe
+
+    def size(self) -> tuple[int, int]:
+        return chain.panel_size(self._keys)
+
+    def dimmer(self, size: tuple[int, int] | None = None) -> Dimmer:
+        return chain.dimmer_for(self._keys, size)
+
+    def open(self) -> Display:
+        return chain.open_display(self._keys)
+
+    def frame_seconds(self) -> float:
+        return self._plan().frame_seconds
+
+    def encoder(self) -> Callable[[Frame], object]:
+        return chain.frame_encoder(self._keys)
+
+    def _plan(self) -> ChainPlan:
+        return chain.plan_for(self._keys, self.board)
+
+
+DEVICE = Ws2812
