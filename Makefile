@@ -12,7 +12,7 @@ DONE := $(VENV)/installed
 SOLVER := setup.py $(wildcard physics/*.py physics/*/*.py)
 
 .PHONY: help play test lint test-packaging test-system test-arm install uninstall clean
-.PHONY: benchmark benchmark-physics benchmark-daemon
+.PHONY: benchmark benchmark-physics benchmark-daemon case
 # One venv takes one pip at a time, and a benchmark needs the machine to itself.
 .NOTPARALLEL:
 
@@ -47,6 +47,9 @@ benchmark-physics: $(DONE)/peers ## measure the solver beside pymunk and Box2D
 
 benchmark-daemon: $(DONE)/test $(DONE)/pi ## measure the daemon on the virtual Pi (64-bit Linux)
 	"$(BIN)/python" -m benchmarks.daemon
+
+case: ## render the handheld's case to build/case, and check it (needs OpenSCAD)
+	"$(PYTHON)" docs/case/render.py $(ARGS)
 
 # Whoever gives DESTDIR expects the running system to be left alone.
 refuse_destdir = $(if $(DESTDIR),$(error DESTDIR is not supported. `pimaze service $@ --root DIR` \
