@@ -36,6 +36,7 @@ class Needs:
     # The service's rights
     groups: tuple[str, ...] = ()
     nodes: tuple[str, ...] = ()  # as systemd's DeviceAllow= takes them
+    late_nodes: tuple[str, ...] = ()  # paths among them that udev makes, and the start must await
     readable: tuple[Path, ...] = ()  # the builder's own files
     writable: tuple[str, ...] = ()  # folders under /sys
     raw_memory: bool = False  # /dev/mem, which is as good as root

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from hardware.board import ROOT, Board
 from hardware.boot import core_clock
 from hardware.leds.dimmer import Dimmer
-from hardware.leds.plan import SPI_GPIO, ChainPlan
+from hardware.leds.plan import PIO_DEVICE, SPI_GPIO, ChainPlan
 from hardware.leds.power import cap_milliamps
 from hardware.leds.probe import Probe
 from hardware.protocols import Display, Frame
@@ -42,6 +42,7 @@ class Ws2812(DisplayDevice):
     def needs(self) -> Needs:
         plan = self._plan()
         boot = plan.boot_needs
+        late_nodes = {"pio": (PIO_DEVICE,), "ws281x": ("/dev/gpiomem",) if plan.uses_spi else ()}
         return Needs(
             config_txt=boot.config,
             cmdline=boot.cmdline,
@@ -49,6 +50,7 @@ class Ws2812(DisplayDevice):
             udev_rules=(boot.udev_rule,) if boot.udev_rule else (),
             groups=("spi", "gpio"),
             nodes=("char-spi rw", "/dev/gpiomem rw", "/dev/leds0 rw"),
+            late_nodes=late_nodes.get(plan.driver, ()),
             readable=(self._keys.ledmap,) if self._keys.ledmap else (),
             raw_memory=plan.needs_root,
         )

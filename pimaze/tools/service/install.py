@@ -22,7 +22,7 @@ from pimaze.tools.service.boot import FOLDERS, find_boot_files
 from pimaze.tools.service.changes import Change, confirm, made, outstanding, show
 from pimaze.tools.service.control import UNIT, run_tool, service_state
 from pimaze.tools.service.machine import Machine
-from pimaze.tools.service.rights import rights_drop_in
+from pimaze.tools.service.rights import rights_drop_in, waiting_lines
 
 _log = logging.getLogger(__name__)
 
@@ -102,6 +102,7 @@ def _check_in_reach(path: Path, cure: str) -> None:
 
 def _service_files(machine: Machine, needs: Needs, program: Path) -> list[Change]:
     unit = read_bytes(UNITS / UNIT).replace(places.PROGRAM.encode(), _as_unit_word(program))
+    prepare = read_bytes(UNITS / places.PREPARE_UNIT) + waiting_lines(needs)
     drop_in = read_bytes(UNITS / "pwm-pcm.conf") if needs.raw_memory else None
     blacklist = "".join(f"blacklist {module}\n" for module in needs.blacklist).encode() or None
     rules = "".join(f"{rule}\n" for rule in needs.udev_rules).encode() or None
@@ -112,7 +113,7 @@ def _service_files(machine: Machine, needs: Needs, program: Path) -> list[Change
         Change(machine.path(places.BLACKLIST), blacklist, needs_reboot=True),
         Change(machine.path(places.UDEV_RULE), rules, needs_reboot=True),
         Change(machine.path(places.UNIT_FILE), unit),
-        Change(machine.path(places.PREPARE_FILE), read_bytes(UNITS / places.PREPARE_UNIT)),
+        Change(machine.path(places.PREPARE_FILE), prepare),
         Change(machine.path(places.RIGHTS), rights_drop_in(os.fsdecode(unit), needs)),
         Change(machine.path(places.DROP_IN), drop_in),
     ]

@@ -2,6 +2,7 @@
 
 import re
 
+from hardware.nodes import UDEV_SECONDS
 from pimaze.devices.device import Needs
 
 _HEADER = (
@@ -20,6 +21,15 @@ def rights_drop_in(unit: str, needs: Needs) -> bytes | None:
     # The minus lets the game start while a folder is missing, as it is before the reboot.
     lines += [f"ReadWritePaths=-{folder}" for folder in needs.writable]
     return (_HEADER + "".join(f"{line}\n" for line in lines)).encode() if lines else None
+
+
+def waiting_lines(needs: Needs) -> bytes:
+    """For the unit that runs before the game, as DeviceAllow= skips a path that is not there."""
+    return "".join(
+        f"ExecStart=-/usr/bin/timeout {UDEV_SECONDS:g} "
+        f"/bin/sh -c 'until [ -e {node} ]; do sleep 0.1; done'\n"
+        for node in needs.late_nodes
+    ).encode()
 
 
 def _values(unit: str, key: str) -> list[str]:
