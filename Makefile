@@ -11,7 +11,7 @@ PYTEST := "$(BIN)/python" -m pytest
 DONE := $(VENV)/installed
 SOLVER := setup.py $(wildcard physics/*.py physics/*/*.py)
 
-.PHONY: help play test lint test-packaging test-system test-arm install uninstall clean
+.PHONY: help play test lint test-packaging test-system test-kernel test-arm install uninstall clean
 .PHONY: benchmark benchmark-physics benchmark-daemon case
 # One venv takes one pip at a time, and a benchmark needs the machine to itself.
 .NOTPARALLEL:
@@ -36,6 +36,9 @@ test-packaging: $(DONE)/test ## install from a wheel, an sdist and a git URL, an
 
 test-system: $(DONE)/test ## as root, install and run the service in a throw-away container
 	$(PYTEST) -m system --verbose tests/system $(ARGS)
+
+test-kernel: $(DONE)/test ## as root, boot the installed toy under a real kernel in QEMU
+	$(PYTEST) -m kernel --verbose -rP tests/kernel $(ARGS)
 
 test-arm: $(DONE)/test ## as root, build and run the solver on emulated 32- and 64-bit ARM
 	$(PYTEST) -m arm --verbose tests/system $(ARGS)

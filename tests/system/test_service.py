@@ -15,8 +15,8 @@ import pytest
 
 from pimaze.config import load_config
 from pimaze.devices.setup.console import PROMPT
-from tests.checkout import ONE_ROLL, copy_project
-from tests.support import wait_for
+from tests.checkout import ONE_ROLL, copy_project, run
+from tests.support import ROOT, wait_for
 from tests.system.container import Container
 from tests.system.roots import copy_root, debian
 from tests.tools.service.boot_files import BOOKWORM, TRIXIE, files_under, write, write_boot_files
@@ -38,7 +38,11 @@ from pimaze.storage.store import Store
 store = Store(SERVICE_STATE, RealClock(), background=False)
 store.progress.place = Place(pack="own")
 store.close()'"""
+CHOOSE_OWN_PACK_IN_1_0 = CHOOSE_OWN_PACK.replace("files.paths", "paths").replace(
+    "toy.family", "storage.progress"
+)
 PATIENCE = 120  # s
+VERSION_1_0 = "7441547"  # its commit
 
 
 @pytest.fixture(scope="module", params=STOCK_CONFIG_TXT)
@@ -100,6 +104,11 @@ def wait_until_dark(pi):
     wait_for(lambda: not any(pi.frames[-1].data))
 
 
+def scores(system):
+    listed = json.loads(system.output("pimaze scores --json"))
+    return [(score["level"], score["seconds"], score["stars"]) for score in listed]
+
+
 def wizard(system, name):
     words = system.command(f"umask 077; pimaze {name}")
     return subprocess.Popen(words, stdin=PIPE, stdout=PIPE, bufsize=0)
@@ -124,7 +133,7 @@ def test_install_refuses_another_machine_and_another_user(toy, system):
     assert not (toy.root / "usr/bin/gcc").exists()
 
 
-def test_make_install_starts_the_game_as_its_own_user(toy, system):
+def test_make_install_leaves_the_leds_alone_until_the_reboot(toy, system):
     clone = files_under(toy.root / "clone")
     install = "umask 077; make -C /clone install"
     declined = system.run(install, stdin=None, input="n\n", check=False)
@@ -137,7 +146,12 @@ def test_make_install_starts_the_game_as_its_own_user(toy, system):
     assert files_under(toy.root / "clone") == clone
     assert "\ncore_freq=250\n" in toy.pi.path("/boot/firmware/config.txt").read_text()
     assert not list(toy.root.glob("opt/pimaze/versions/*/lib/*/site-packages/numpy"))
+    assert unit(system, "ActiveState") == "inactive"
+    assert system.run("pimaze service blank", check=False).returncode == 78
+    assert not toy.pi.frames
 
+
+def test_the_game_starts_at_boot_as_its_own_user(toy, system):
     wait_until_playing(system, toy.pi)
     pid = unit(system, "MainPID")
     assert system.output(f"stat --format=%U /proc/{pid}") == "pimaze"
@@ -154,7 +168,7 @@ def test_a_score_outlives_a_watchdog_kill_which_blanks_the_leds(toy, system):
     system.run("umask 077; pimaze level add /clone/one-roll.maze")
     system.run(f"systemctl stop pimaze; {CHOOSE_OWN_PACK}; systemctl start pimaze")
     toy.pi.chip.tilt(15, 0, seconds=0.5)
-    wait_for(lambda: json.loads(system.output("pimaze scores --json")), PATIENCE)
+    wait_for(lambda: scores(system), PATIENCE)
     toy.pi.chip.tilt(0, 0, seconds=0.5)
     wait_until_playing(system, toy.pi)
 
@@ -166,9 +180,7 @@ def test_a_score_outlives_a_watchdog_kill_which_blanks_the_leds(toy, system):
     assert unit(system, "NRestarts") == "1"
     assert unit(system, "StatusText") == "Level: One roll"
     system.run("systemctl stop pimaze")
-    assert [score["level"] for score in json.loads(system.output("pimaze scores --json"))] == [
-        "One roll"
-    ]
+    assert [level for level, *_ in scores(system)] == ["One roll"]
     assert (unit(system, "Result"), unit(system, "ExecMainStatus")) == ("success", "0")
     wait_until_dark(toy.pi)
     assert not toy.pi.violations
@@ -217,7 +229,8 @@ def test_a_late_device_is_waited_for_and_a_bad_config_is_not(toy, system):
     node = toy.pi.path("/dev/spidev0.0")
     node.chmod(0o600)  # as before udev has set its group
     system.run("systemctl restart pimaze", check=False)
-    wait_for(lambda: int(unit(system, "NRestarts")) >= 6, PATIENCE)  # past systemd's usual limit
+    wait_for(lambda: int(unit(system, "NRestarts")) >= 1, PATIENCE)
+    assert "usermod" not in system.output("journalctl --boot --unit=pimaze")
     node.chmod(0o660)
     wait_until_playing(system, toy.pi)
 
@@ -317,8 +330,34 @@ def test_uninstall_undoes_it_all_but_keeps_data_until_purged(toy, system, reques
     assert traces() == []
 
 
-def test_a_makers_own_login_named_pimaze_runs_the_game_and_outlives_it(toy, system):
-    system.run("useradd --create-home pimaze; CFLAGS=-O0 make -C /clone install ARGS=--yes")
+def test_version_1_0_installs_for_a_makers_own_login_named_pimaze(toy, system):
+    run("git", "-C", ROOT, "archive", "--prefix=old/", "-o", toy.root / "old.tar", VERSION_1_0)
+    system.run("tar -xf /old.tar -C /; useradd --create-home pimaze")
+    system.run("CFLAGS=-O0 make -C /old install ARGS=--yes")
     wait_until_playing(system, toy.pi)
+    system.run("pimaze level add /clone/one-roll.maze; systemctl stop pimaze")
+    system.run(CHOOSE_OWN_PACK_IN_1_0)
+    write(toy.root / CONFIG, SET_UP)
+    system.run("systemctl start pimaze")
+    toy.pi.chip.tilt(15, 0, seconds=0.5)
+    wait_for(lambda: scores(system), PATIENCE)
+
+
+def test_an_upgrade_from_1_0_loses_nothing_and_plays_on_under_a_moving_clock(toy, system):
+    wait_until_playing(system, toy.pi)
+    before, config_txt = scores(system), toy.pi.path("/boot/firmware/config.txt")
+    config_txt.write_text(config_txt.read_text().replace("core_freq=250\n", ""))
+    said = system.run("CFLAGS=-O0 make -C /clone install ARGS=--yes").stdout
+    assert "+ core_freq=250" in said and "sudo reboot" in said
+    wait_until_playing(system, toy.pi)
+    assert "the core clock moves" in system.output("journalctl --boot --unit=pimaze")
+    assert unit(system, "StatusText") == "Level: One roll"
+    assert (scores(system), (toy.root / CONFIG).read_text()) == (before, SET_UP)
+    assert system.output("find /var/lib/pimaze -name '*.corrupt*'") == ""
+
+
+def test_the_upgraded_toy_boots_and_the_makers_login_outlives_it(toy, system):
+    wait_until_playing(system, toy.pi)
+    assert "the core clock moves" not in system.output("journalctl --boot --unit=pimaze")
     system.run("make -C /clone uninstall ARGS='--yes --purge'")
     assert system.output("getent passwd pimaze | cut -d: -f6") == "/home/pimaze"

@@ -1,0 +1,28 @@
+import shutil
+
+import pytest
+
+from tests.kernel.card import stock_card
+from tests.kernel.guest import Guest
+
+
+@pytest.fixture(scope="session")
+def stock(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("stock")
+    yield stock_card(folder)
+    shutil.rmtree(folder)
+
+
+@pytest.fixture(scope="session")
+def installed(stock):
+    """The plug is pulled as soon as the install has ended."""
+    card = stock.copy(stock.folder / "installed")
+    with Guest(card) as guest:
+        guest.until_booted()
+        assert "sudo reboot" in guest.run("make -C /clone install ARGS=--yes")
+    return card
+
+
+@pytest.fixture
+def card(installed, tmp_path):
+    return installed.copy(tmp_path)

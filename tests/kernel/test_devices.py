@@ -1,0 +1,96 @@
+"""The hardened unit reaches its devices, however late they come, and only by its own rules."""
+
+import pytest
+
+from tests.kernel.guest import Guest
+from tests.kernel.test_boot import CONFIG, UNIT
+
+pytestmark = pytest.mark.kernel
+
+PI_5 = 0xC04170
+PARTS = "/sys/module/fakeparts/parameters"
+
+
+def test_devices_that_come_late_cost_no_restart_and_no_false_advice(card):
+    with Guest(card, spi=0, i2c=0) as guest:
+        guest.until("grep -q @pimaze-devices /proc/net/unix")  # the game is looking for the LEDs
+        guest.plug("spi")
+        guest.until_unit("ActiveState", "active")
+        guest.plug("i2c")
+        guest.until_playing()
+        assert guest.unit("NRestarts") == "0"
+        assert not any(word in guest.log() for word in ("usermod", "permission", "missing"))
+
+
+def test_with_spi_off_each_round_says_so_once(card):
+    with Guest(card, spi=0) as guest:
+        guest.until_unit("NRestarts", "2")
+        guest.run("systemctl stop pimaze")
+        log = guest.log()
+        assert log.count("spidev0.0 is missing") == log.count("status=1/FAILURE") >= 2
+        guest.plug("spi")
+        guest.run("systemctl start pimaze")
+
+
+def test_the_start_waits_for_the_pi_5s_own_node(card):
+    with Guest(card, revision=PI_5, spi=0) as guest:
+        guest.until_booted()
+        guest.run(f"printf '[display]\\ngpio = 18\\n' >{CONFIG}; pimaze service install --yes")
+    with Guest(card, revision=PI_5) as guest:
+        guest.run("until [ -s /run/pimaze-firmware ]; do sleep 0.2; done; sleep 2")
+        guest.plug("pio")
+        guest.until_playing()
+        assert (guest.unit("NRestarts"), int(guest.knob("frames")) > 1) == ("0", True)
+
+
+def test_each_of_the_units_device_lines_is_needed(card):
+    def log_without(edit, before="true"):
+        guest.run(f"systemctl stop pimaze; {before}; sed '{edit}' /run/unit >{UNIT}")
+        guest.run("systemctl daemon-reload; systemctl start pimaze || true")
+
+    with Guest(card) as guest:
+        guest.until_playing()
+        guest.until_booted()
+        guest.run(f"cp {UNIT} /run/unit")
+        log_without("/char-spi/d")
+        assert "no permission for /dev/spidev0.0" in guest.log()
+        log_without("s/Groups=i2c /Groups=/")
+        guest.until("journalctl -bu pimaze | grep -q 'no permission to open /dev/i2c-1'")
+        unload = "modprobe -r i2c_dev spidev"
+        log_without("", unload)
+        guest.until_playing()
+        log_without("s/modprobe@i2c_dev.service //", unload)
+        guest.run("modprobe i2c_dev")
+        guest.until("journalctl -bu pimaze | grep -q 'i2c-1. The service may use only devices'")
+        assert "usermod" not in guest.log()
+
+
+def test_the_hardened_unit_reaches_a_framebuffer_a_button_and_a_buzzer(card):
+    config = '[display]\nkind = "sense-hat"\n[parts]\nbutton = 17\nbuzzer = 22\n'
+    with Guest(card) as guest:
+        guest.until_booted()
+        guest.run(f"printf '{config}' >{CONFIG}; pimaze service install --yes")
+    with Guest(card) as guest:
+        guest.until_playing()
+        guest.until(f"grep -q '[1-9]' {PARTS}/pixels")
+        assert guest.run(f"cat {PARTS}/own_gamma") == "Y"
+        guest.until("ls -l /proc/$(systemctl show --value -p MainPID pimaze)/fd | grep -q /event")
+        guest.until_booted()
+
+        # A press opens the menu, with a sound.
+        notes = guest.run(f"cat {PARTS}/notes")
+        guest.run(f"echo 1 >{PARTS}/pressed; sleep 0.3; echo 0 >{PARTS}/pressed")
+        guest.until(f"[ $(cat {PARTS}/notes) -gt {notes} ]")
+        assert guest.unit("NRestarts") == "0"
+        assert "Playing without" not in guest.log()
+        guest.run("systemd-analyze security --threshold=15 pimaze; pimaze doctor")
+
+        guest.run("systemctl stop pimaze")
+        assert guest.run(f"cd {PARTS}; cat pwm_on own_gamma pixels").split() == [
+            "N",
+            "N",
+            ",".join("0" * 64),
+        ]
+        guest.run("rm /etc/systemd/system/pimaze.service.d/05-devices.conf")
+        guest.run("systemctl daemon-reload; systemctl start pimaze || true")
+        assert "no permission for /dev/fb0" in guest.log(), "it is the drop-in that grants them"
