@@ -13,6 +13,7 @@ SOLVER := setup.py $(wildcard physics/*.py physics/*/*.py)
 
 .PHONY: help play test lint test-packaging test-system test-kernel test-arm install uninstall clean
 .PHONY: benchmark benchmark-physics benchmark-daemon case
+.PHONY: workshop lint-js test-browser
 # One venv takes one pip at a time, and a benchmark needs the machine to itself.
 .NOTPARALLEL:
 
@@ -22,14 +23,23 @@ help:
 play: $(DONE)/sim ## play in the simulator
 	@"$(BIN)/pimaze" sim $(ARGS)
 
-test: $(DONE)/sim $(DONE)/test $(DONE)/pi ## run the tests
+workshop: $(DONE)/web ## draw levels and play in a browser, with a simulated toy
+	@"$(BIN)/pimaze" web --sim $(ARGS)
+
+test: $(DONE)/sim $(DONE)/web $(DONE)/test $(DONE)/pi ## run the tests
 	$(PYTEST) --numprocesses=auto --maxprocesses=8 --dist=worksteal $(ARGS)
 
-lint: $(DONE)/sim $(DONE)/test $(DONE)/lint ## check style, types and imports
+lint: $(DONE)/sim $(DONE)/web $(DONE)/test $(DONE)/lint ## check style, types and imports
 	"$(BIN)/ruff" check
 	"$(BIN)/ruff" format --check
 	"$(BIN)/mypy"
 	"$(BIN)/lint-imports"
+
+lint-js: ## check the workshop page's JavaScript and styles (needs npm)
+	cd pimaze/web && npx --yes @biomejs/biome@2.6.11 check --error-on-warnings $(ARGS) page
+
+test-browser: $(DONE)/web $(DONE)/test $(DONE)/pi $(DONE)/browser ## drive the page in Chromium
+	$(PYTEST) -m browser tests/web $(ARGS)
 
 test-packaging: $(DONE)/test ## install from a wheel, an sdist and a git URL, and play
 	$(PYTEST) -m packaging tests/packaging $(ARGS)
@@ -92,7 +102,7 @@ install_extra = "$(BIN)/python" -c 'import tomllib; \
 	print(*(line for line in extra if not line.startswith("pimaze")), sep="\n")' > "$@.txt" \
 	&& $(PIP_INSTALL) --requirement "$@.txt"
 
-$(addprefix $(DONE)/,sim test lint peers): pyproject.toml $(BIN)/python | $(DONE)/pimaze
+$(addprefix $(DONE)/,sim web browser test lint peers): pyproject.toml $(BIN)/python | $(DONE)/pimaze
 	@echo "Installing the '$(@F)' libraries." >&2
 	@$(install_extra) >&2 && touch "$@"
 

@@ -29,6 +29,11 @@ class Verb(StrEnum):
     WAKE = "wake"
     POWER_OFF = "power-off"
 
+    # These come only from the workshop page.
+    PLAY_LEVEL = "play-level"  # the value is the text of a `.maze` file
+    RENAME_PLAYER = "rename-player"  # the value is a colour and the new name: "violet/Ada"
+    SHOW_CODE = "show-code"  # the value is a pairing code's digits, or "" to put it away
+
 
 class Command(NamedTuple):
     verb: str

@@ -89,9 +89,9 @@ clean_up() {
 dry_run=
 for option; do
     case $option in
-    --yes) ;;
+    --yes | --web | --no-web) ;;
     --dry-run) dry_run=yes ;;
-    *) fail "make install takes ARGS=--yes or ARGS=--dry-run, not $option." ;;
+    *) fail "make install takes --yes, --dry-run, --web and --no-web in ARGS, not $option." ;;
     esac
 done
 
@@ -100,7 +100,7 @@ venv=$PREFIX/versions/$(version_id)
 if [ -n "$dry_run" ]; then
     [ -z "$missing" ] || echo "install with apt: $missing"
     [ -e "$venv/complete" ] || echo "build $venv, and link $COMMAND to it"
-    [ ! -x "$COMMAND" ] || exec "$COMMAND" service install --dry-run
+    [ ! -x "$COMMAND" ] || exec "$COMMAND" service install "$@"
     echo "run \`pimaze service install\`, which shows its changes and asks. Nothing was changed."
     exit
 fi

@@ -20,6 +20,7 @@ from pimaze.files.text import printable
 COMMANDS = {
     "run": "play on the toy's own sensor and LEDs",
     "sim": "play on a PC: in a window, in the terminal, or headless",
+    "web": "serve the workshop page, where levels are drawn and the toy is watched",
     "level list": "list the shipped levels, or your own",
     "level show": "draw a level in the terminal or to a PNG",
     "level check": "prove that a level can be won, and find its par",

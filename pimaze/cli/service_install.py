@@ -12,6 +12,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     what = parser.add_mutually_exclusive_group()
     what.add_argument("--app", type=Path, metavar="FILE", help="run a copy of this, not the game")
     what.add_argument("--no-app", action="store_true", help="go back to the game")
+    page = parser.add_mutually_exclusive_group()
+    page.add_argument("--web", action="store_true", default=None, help="turn the workshop page on")
+    page.add_argument("--no-web", dest="web", action="store_false", help="turn it off again")
 
 
 def add_shared_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,7 +39,9 @@ def run(arguments: argparse.Namespace) -> int:
     extra = game_changes(machine) if arguments.no_app else []
     if arguments.app:
         extra = app_changes(machine, arguments.app)
-    install(machine, ask=not arguments.yes, dry_run=arguments.dry_run, extra=extra)
+    install(
+        machine, ask=not arguments.yes, dry_run=arguments.dry_run, extra=extra, page=arguments.web
+    )
     return Exit.OK
 
 

@@ -1,6 +1,8 @@
 """Where config and state live, for the service, a user's own toy, and the simulator."""
 
+import contextlib
 import os
+from collections.abc import Iterator
 from pathlib import Path
 
 SERVICE_CONFIG = Path("/etc/pimaze/config.toml")
@@ -38,6 +40,24 @@ def simulator_state(chosen: Path | None) -> Path:
 
 def own_levels(state_dir: Path) -> Path:
     return state_dir / "levels"
+
+
+def link(state_dir: Path) -> Path:
+    """The socket by which the workshop page reaches the toy that uses this folder."""
+    return state_dir / "link"
+
+
+@contextlib.contextmanager
+def socket_address(path: Path) -> Iterator[str]:
+    """An address holds about 100 bytes, so a longer path goes by way of its open folder."""
+    if len(os.fsencode(path)) <= 100:
+        yield str(path)
+        return
+    folder = os.open(path.parent, os.O_RDONLY)
+    try:
+        yield f"/proc/self/fd/{folder}/{path.name}"
+    finally:
+        os.close(folder)
 
 
 def is_root() -> bool:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from pimaze.files.atomic import write_atomically
 from pimaze.levels.level import Level
-from pimaze.levels.library import OwnLevels, slug
+from pimaze.levels.library import ORDER_FILE, OwnLevels, slug
 from pimaze.levels.maze_format import MAX_NAME, SUFFIX, format_maze, level_name
 
 
@@ -43,6 +43,15 @@ def replace_level(path: Path, level: Level, own: OwnLevels) -> Added:
 def rename_level(path: Path, name: str, own: OwnLevels) -> Added:
     """The file keeps its own name, and so the level keeps its place in the pack."""
     return replace_level(path, replace(own.by_path()[path], name=level_name(name)), own)
+
+
+def move_level(path: Path, place: int, own: OwnLevels) -> None:
+    """Gives it that place in the pack, counted from 0. No level's file changes."""
+    own.refresh()
+    names = [level.file for level in own.levels if level.file != path.name]
+    names.insert(min(max(place, 0), len(names)), path.name)
+    write_atomically(own.folder / ORDER_FILE, os.fsencode("\n".join([*names, ""])))
+    own.refresh()
 
 
 def remove_level(path: Path, own: OwnLevels) -> Path:

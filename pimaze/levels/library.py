@@ -9,12 +9,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from pimaze.errors import InputError, did_you_mean
-from pimaze.files.text import quoted, read_text
+from pimaze.files.text import quoted, read_bytes, read_text
 from pimaze.files.watch import FolderWatch
 from pimaze.levels.level import Level
 from pimaze.levels.maze_format import SUFFIX, parse_maze
 
 PACKS = Path(__file__).parent / "packs"
+ORDER_FILE = ".order"  # file names, one a line; levels that it lacks follow, by file name
 MAX_SLUG = 48  # characters: within a file name's 255 bytes in any script
 
 log = logging.getLogger(__name__)
@@ -102,7 +103,7 @@ def _suggestion(name: str, levels: Sequence[Level], listing: str) -> str:
 
 
 class OwnLevels:
-    """The `.maze` files of a folder that may change at any moment, in file-name order."""
+    """The `.maze` files of a folder that may change at any moment, in playing order."""
 
     def __init__(self, folder: Path) -> None:
         self.levels: tuple[Level, ...] = ()
@@ -119,7 +120,8 @@ class OwnLevels:
         for path, stamp in self._stamps():
             known = self._seen.get(path)
             seen[path] = known if known and known[0] == stamp else (stamp, self._read(path))
-        if seen != self._seen:
+        seen = {path: seen[path] for path in self._in_order(list(seen))}
+        if list(seen.items()) != list(self._seen.items()):
             self._seen = seen
             self.levels = tuple(level for _, level in seen.values() if level)
 
@@ -132,6 +134,14 @@ class OwnLevels:
             return self.folder / level.file
         cure = _suggestion(name, self.levels, "pimaze level list --own")
         raise InputError(f"none of your levels in {self.folder} is named {quoted(name)}. {cure}")
+
+    def _in_order(self, paths: list[Path]) -> list[Path]:
+        try:
+            listed = os.fsdecode(read_bytes(self.folder / ORDER_FILE)).splitlines()
+        except InputError:  # there is none until a level is moved
+            return paths
+        places = {name: place for place, name in enumerate(listed)}
+        return sorted(paths, key=lambda path: places.get(path.name, len(listed)))
 
     def _stamps(self) -> list[tuple[Path, object]]:
         try:

@@ -27,6 +27,7 @@ from pimaze.levels.library import OwnLevels
 from pimaze.runtime.assemble import Opening, make_toy
 from pimaze.runtime.background import BackgroundDisplay, BackgroundSensor, Chore
 from pimaze.runtime.crashes import crash_count
+from pimaze.runtime.link import Link, open_door
 from pimaze.runtime.loop import Loop
 from pimaze.runtime.notify import NO_SENSOR_STATUS, Notifier
 from pimaze.storage.store import Store
@@ -59,8 +60,12 @@ def run_toy(config: Config, state_dir: Path, opening: Opening, stop: threading.E
             config, opened.display.size, store.progress, meter, opening, lambda: own.levels
         )
         loop = _loop(toy, config, opened, meter, clock, stack)
+        door = stack.enter_context(open_door(state_dir))
+        link = stack.enter_context(closing(Link(loop, toy, clock, door)))
+        loop.controls.append(link)
         loop.listeners += [
             crashes,
+            link,
             Chore(store.poll, HOUSEKEEPING_SECONDS, clock),
             Chore(own.refresh, OWN_LEVELS_SECONDS, clock, watcher),
         ]

@@ -48,6 +48,8 @@ class Loop:
         self.controls, self.listeners = list(controls), list(listeners)
         self.asleep = self.powered_off = False
         self.tilt: Tilt | None = None  # None until the first reading, and during a fault
+        self.white = dimmer.white  # the LED value of full light, at the config's brightness
+        self.shown: Frame | None = None  # the last that the display was given
         self._sensor, self._meter, self._dimmer, self._clock = sensor, meter, dimmer, clock
         self._least_period, self._reading_gap = 1 / max_fps, reading_gap
         self._set_brightness, self._app_brightness = dimmer.brightness, 1.0
@@ -77,7 +79,8 @@ class Loop:
         if frame_is_due:
             events = self._take_events() if self._events else ()
             if self.display and not (self._dark and self.asleep):
-                self.display.show(self.frame())
+                self.shown = self.frame()
+                self.display.show(self.shown)
                 self._dark = self.asleep
             for listener in self.listeners:
                 listener.hear(events)

@@ -6,8 +6,12 @@ from dataclasses import replace
 from typing import TypeAlias
 
 from pimaze.commands import Command, Verb
+from pimaze.errors import InputError
 from pimaze.game.feel import Difficulty
+from pimaze.levels.maze_format import parse_maze
+from pimaze.toy.catalogue import PackName
 from pimaze.toy.lessons import Lesson
+from pimaze.toy.screens.code import CODE_DIGITS, PairingCode
 from pimaze.toy.screens.levelling import Levelling
 from pimaze.toy.screens.lists import BRIGHTNESS_STEPS
 from pimaze.toy.screens.menus import MainMenu, Paused, greeting
@@ -74,6 +78,38 @@ def _choose_level(screen: Screen, value: str) -> Screen:
     return Title(screen.context)
 
 
+def _play_level(screen: Screen, text: str) -> Screen:
+    try:
+        level = parse_maze(text, "the drawing")
+    except InputError as error:
+        raise ValueError(str(error).rstrip(".")) from error
+    journey = screen.context.journey
+    own = journey.catalogue.pack(PackName.OWN)
+    if own and level in (levels := [own.level(index) for index in range(own.length)]):
+        journey.go_to(own, levels.index(level))
+    else:
+        journey.visit(level)
+    return Ready(screen.context)
+
+
+def _rename_player(screen: Screen, value: str) -> Screen:
+    progress = screen.context.journey.progress
+    colour, _, name = value.partition("/")
+    if (player := progress.family.by_colour(colour)) is None:
+        raise ValueError("there is no such player")
+    progress.family = progress.family.renamed(player.name, name)
+    return screen
+
+
+def _show_code(screen: Screen, code: str) -> Screen | None:
+    if not code:
+        return Paused(screen.context) if isinstance(screen, PairingCode) else None
+    if not (len(code) == CODE_DIGITS and code.isdecimal()):
+        raise ValueError(f"a code has {CODE_DIGITS} digits")
+    screen.context.journey.hold_up()
+    return PairingCode(screen.context, code)
+
+
 def _difficulty(screen: Screen, value: str) -> Screen:
     screen.context.journey.choose_difficulty(Difficulty(value))
     return _play_on(screen)
@@ -135,6 +171,9 @@ _HANDLERS: dict[str, Handler] = {
     Verb.BRIGHTNESS: _brightness,
     Verb.VOLUME: _volume,
     Verb.PLAYER: _player,
+    Verb.PLAY_LEVEL: _play_level,
+    Verb.RENAME_PLAYER: _rename_player,
+    Verb.SHOW_CODE: _show_code,
     Verb.LEVELLING: _levelling,
     Verb.SLEEP: _sleep,
     Verb.WAKE: _wake,

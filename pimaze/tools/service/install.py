@@ -17,7 +17,7 @@ from pimaze.devices.fitted import fitted, found_display, needs_of
 from pimaze.errors import PimazeError
 from pimaze.files import paths
 from pimaze.files.text import read_bytes
-from pimaze.tools.service import places
+from pimaze.tools.service import places, web
 from pimaze.tools.service.boot import FOLDERS, find_boot_files
 from pimaze.tools.service.changes import Change, confirm, made, outstanding, show
 from pimaze.tools.service.control import UNIT, run_tool, service_state
@@ -30,7 +30,15 @@ UNITS = Path(__file__).parent / "units"
 HIDDEN_FROM_SERVICE = ("/home", "/root", "/run/user", "/tmp", "/var/tmp")
 
 
-def install(machine: Machine, *, ask: bool, dry_run: bool, extra: Sequence[Change] = ()) -> None:
+def install(
+    machine: Machine,
+    *,
+    ask: bool,
+    dry_run: bool,
+    extra: Sequence[Change] = (),
+    page: bool | None = None,
+) -> None:
+    """`page` turns the workshop page on or off; by default it stays as it is."""
     live = not (machine.staged or dry_run)
     if live and (reason := machine.why_not_installable()):
         raise PimazeError(reason)
@@ -53,6 +61,7 @@ def install(machine: Machine, *, ask: bool, dry_run: bool, extra: Sequence[Chang
             *_service_files(machine, needs, program),
             *extra,
             *([Change(link, Path(places.UNIT_FILE))] if enabled else []),
+            *web.changes(machine, page, _as_unit_word(program)),
             *_boot_changes(machine, needs, required=live),
         ]
     )
@@ -64,10 +73,12 @@ def install(machine: Machine, *, ask: bool, dry_run: bool, extra: Sequence[Chang
     if ask and any(change.boot_file for change in changes):
         confirm("Change the boot files as shown?")
     if live:
+        web.prepare(machine, page)
         was_playing = service_state() == "active"
         held_back = _tell_devices(machine, devices, was_playing)
         needs_reboot = held_back or any(change.needs_reboot for change in changes)
         playing = _switch_on(changes, enabled, was_playing, needs_reboot)
+        web.switch_on(machine)
         print(_next_step(config, enabled, playing, needs_reboot))
     else:
         with made(changes):

@@ -18,7 +18,14 @@ MODULES = "/etc/modules-load.d/pimaze.conf"
 BLACKLIST = "/etc/modprobe.d/pimaze.conf"
 UDEV_RULE = "/etc/udev/rules.d/99-pimaze.rules"
 
+WEB_SOCKET, WEB_SERVICE = "pimaze-web.socket", "pimaze-web.service"
+WEB_SOCKET_FILE = f"/etc/systemd/system/{WEB_SOCKET}"
+WEB_SERVICE_FILE = f"/etc/systemd/system/{WEB_SERVICE}"
+WEB_LINK = f"/etc/systemd/system/sockets.target.wants/{WEB_SOCKET}"
+WEB = WEB_LINK, WEB_SOCKET_FILE, WEB_SERVICE_FILE
+
 ALL = (
+    *WEB,
     ENABLING_LINK,
     UNIT_FILE,
     PREPARE_FILE,

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pimaze.errors import PimazeError
 from pimaze.files import paths
-from pimaze.tools.service import places
+from pimaze.tools.service import places, web
 from pimaze.tools.service.boot import find_boot_files
 from pimaze.tools.service.changes import Change, confirm, made, outstanding, show
 from pimaze.tools.service.control import UNIT, run_tool, service_state
@@ -48,6 +48,7 @@ def uninstall(machine: Machine, *, ask: bool, dry_run: bool, purge: bool) -> Non
 
 
 def _switch_off() -> None:
+    web.switch_off()
     if service_state() != "inactive":
         run_tool("systemctl", "stop", UNIT)
     with contextlib.suppress(PimazeError):  # it may never have run

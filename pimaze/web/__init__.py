@@ -1,0 +1,1 @@
+"""The workshop page: a server beside the toy, and in `page/` what it sends to a browser."""

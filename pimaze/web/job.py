@@ -1,0 +1,54 @@
+"""The process of one import or proof. It reads its order on stdin, and answers in lines of JSON."""
+
+import contextlib
+import json
+import os
+import sys
+from pathlib import Path
+
+from pimaze.errors import InputError
+from pimaze.web.limits import Refusal
+
+MOST_BYTES = 200 * 2**20  # of data; a 512 MB Pi has about 250 MB free beside the game and the page
+MOST_CPU_SECONDS = 180  # ends a job whose server has died
+_WEAKEST_NICE = 19
+
+
+def give_way() -> None:
+    """To the game: for the CPU, for memory, and when the kernel must choose a process to end."""
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    if sys.platform == "win32":
+        return
+    import resource
+
+    os.nice(_WEAKEST_NICE)
+    for kind, most in (resource.RLIMIT_DATA, MOST_BYTES), (resource.RLIMIT_CPU, MOST_CPU_SECONDS):
+        with contextlib.suppress(ValueError):  # there is a lower limit already
+            resource.setrlimit(kind, (most, most))
+    with contextlib.suppress(OSError):  # only Linux has it
+        Path("/proc/self/oom_score_adj").write_text("1000")
+
+
+def say(**message: object) -> None:
+    print(json.dumps(message), flush=True)
+
+
+def main() -> None:
+    give_way()
+    order = json.load(sys.stdin)
+    try:
+        from pimaze.web import tasks  # only now, so that loading numpy gives way too
+
+        if order["task"] == "import":
+            say(result=tasks.read_upload(Path(order["path"]), tuple(order["panel"])))
+        else:
+            say(result=tasks.prove(order, lambda progress: say(progress=progress)))
+    except (InputError, Refusal) as error:
+        say(error=str(error))
+    except MemoryError:
+        say(error="That needs more memory than the toy can spare. Try a smaller one.")
+
+
+if __name__ == "__main__":
+    with contextlib.suppress(KeyboardInterrupt, BrokenPipeError):  # the server is ending
+        main()

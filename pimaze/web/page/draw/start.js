@@ -1,0 +1,117 @@
+// Starting a drawing: from nothing, from a maze, from another level, or from a picture or a file.
+
+import { button, closeSheet, element, guarded, sheet } from "../dom.js";
+import { ask, job, state } from "../server.js";
+import { thumbnail } from "../tiles.js";
+import { card, titleOf } from "../views/levels.js";
+import { drawing, newDrawing, openDrawing, step } from "./draft.js";
+import { resized } from "./shapes.js";
+
+const MAZES = { Easy: 0, Tricky: 6, Wild: 15 }; // by the stage of Endless that each is like
+const PHOTO_SIDE = 1400; // pixels; a camera's whole picture would not fit in the toy's memory
+
+const panel = () => state.status?.size ?? state.hello.size;
+const preview = (rows) => thumbnail(rows, 600, { class: "preview" });
+const useButton = (made) => button("Use it", "pen", () => openDrawing(made), { class: "big go" });
+
+export function chooseStart() {
+  const file = element("input", { type: "file", hidden: "" });
+  file.addEventListener(
+    "change",
+    guarded(() => file.files[0] && upload(file.files[0])),
+  );
+  const choices = [
+    button("Blank", "blank", () => openDrawing(newDrawing(panel()))),
+    button("A maze", "dice", () => makeMaze(sheet("A maze"), "Easy")),
+    button("Copy a level", "levels", copyLevel),
+    button("Photo or file", "photo", () => file.click()),
+  ];
+  const note = element("p", { class: "quiet" }, "Undo brings your last drawing back.");
+  sheet("Start from…", element("div", { class: "choices" }, ...choices), note, file);
+}
+
+/** As large as the drawing in hand, if that is larger than the panel. */
+async function makeMaze(dialog, kind) {
+  const now = drawing().rows;
+  const [width, height] = [Math.max(panel()[0], now[0].length), Math.max(panel()[1], now.length)];
+  const { rows } = await ask("generate", { width, height, stage: MAZES[kind] });
+  const rolls = Object.keys(MAZES).map((each) =>
+    button(each, "dice", () => makeMaze(dialog, each), { "aria-pressed": String(each === kind) }),
+  );
+  const row = element("div", { class: "row" }, ...rolls);
+  dialog.show("A maze", preview(rows), row, useButton({ name: "My maze", rows }));
+}
+
+function copyLevel() {
+  const packs = state.shelf?.packs.filter((pack) => pack.levels.length) ?? [];
+  const parts = packs.flatMap((pack) => {
+    const cards = pack.levels
+      .filter((level) => level.whole)
+      .map((level) =>
+        card(level, () => openDrawing({ name: `My ${level.name}`, rows: level.rows })),
+      );
+    return [element("h2", {}, titleOf(pack)), element("div", { class: "cards" }, ...cards)];
+  });
+  sheet("Copy a level", ...parts);
+}
+
+async function upload(file) {
+  const dialog = sheet("Reading it…", element("progress"), button("Stop", null, closeSheet));
+  try {
+    const path = `import?${new URLSearchParams({ name: file.name })}`;
+    const { name, rows, notes } = await job(path, await shrunk(file), dialog.signal);
+    const list = element("ul", { class: "quiet" }, ...notes.map((note) => element("li", {}, note)));
+    const made = { name: name ?? file.name.replace(/\.[^.]*$/, ""), rows };
+    dialog.show("Here is what I see", preview(rows), list, useButton(made));
+  } catch (error) {
+    const problem = element("p", { class: "problem" }, error.message);
+    dialog.show("I cannot read that", problem, button("Try another", "photo", chooseStart));
+  }
+}
+
+/** Photos are scaled down here. Pixel art and text go as they are, since every pixel counts. */
+async function shrunk(file) {
+  const isArt = ["image/png", "image/gif", "image/bmp"].includes(file.type);
+  if (isArt || !file.type.startsWith("image/")) return file;
+  const picture = await createImageBitmap(file).catch(() => null);
+  if (!picture) return file; // the importer will say what is wrong with it
+  const scale = Math.min(1, PHOTO_SIDE / Math.max(picture.width, picture.height));
+  if (scale === 1 && file.type === "image/jpeg") return file;
+  const [width, height] = [picture.width, picture.height].map((side) => Math.ceil(side * scale));
+  const canvas = element("canvas", { width, height });
+  const pen = Object.assign(canvas.getContext("2d"), { imageSmoothingQuality: "high" });
+  pen.drawImage(picture, 0, 0, width, height);
+  const type = file.type === "image/jpeg" ? file.type : "image/png";
+  return new Promise((resolve) => canvas.toBlob(resolve, type, 0.92));
+}
+
+export function chooseSize() {
+  const { rows } = drawing();
+  const inputs = [rows[0].length, rows.length].map((value, axis) => {
+    const min = Math.min(value, panel()[axis]);
+    return element("input", { type: "number", min, max: state.hello.maxSide, value, required: "" });
+  });
+  function resize(width, height) {
+    step({ rows: resized(rows, width, height) });
+    closeSheet();
+  }
+  const presets = Object.entries({ "The toy": 1, Big: 1.5, Huge: 2 }).map(([words, times]) =>
+    button(words, null, () => resize(...panel().map((side) => Math.round(side * times)))),
+  );
+  function submit(event) {
+    event.preventDefault();
+    resize(...inputs.map((input) => input.valueAsNumber));
+  }
+  const labels = ["Across", "Down"].map((words, axis) => element("label", {}, words, inputs[axis]));
+  sheet(
+    "How big?",
+    element("div", { class: "row" }, ...presets),
+    element(
+      "form",
+      { class: "stack", submit },
+      element("div", { class: "row" }, ...labels),
+      element("p", { class: "quiet" }, "A level that is bigger than the toy follows the ball."),
+      element("button", { class: "big go" }, "OK"),
+    ),
+  );
+}

@@ -1,0 +1,99 @@
+// Pictures of tiles and of levels. The tiles, their traits and their colours come from the game.
+
+import { element } from "./dom.js";
+import { state } from "./server.js";
+
+export const FLOOR = ".";
+export const WALL = "#";
+const GROUND = "#07081a";
+const LEAST_DETAILED = 7; // pixels; a smaller tile is just a square of its colour
+const UNKNOWN = { colour: "#888888", traits: [] };
+
+const circle = (r) => `M${12 - r} 12a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`;
+const BLOCK = "M4 .5h16q3.5 0 3.5 3.5v16q0 3.5-3.5 3.5H4q-3.5 0-3.5-3.5V4Q.5.5 4 .5";
+
+// Paths on a grid of 24: `fill` and `line` take the tile's colour, and `cut` is drawn in the
+// ground's. A tile that is not listed is drawn by its traits, or else as a block with its letter.
+const SHAPES = {
+  [FLOOR]: {},
+  [WALL]: { fill: BLOCK },
+  G: { fill: "M6 3l15 5.5L6 14z", line: "M6 3v18" },
+  X: { fill: circle(11), cut: "M8 8l8 8M16 8l-8 8" },
+  U: { line: circle(8.5) },
+  "*": { fill: "M12 0l3 6 6-3-3 6 6 3-6 3 3 6-6-3-3 6-3-6-6 3 3-6-6-3 6-3-3-6 6 3z" },
+  "/": { line: "M1 23L23 1" },
+  "\\": { line: "M1 1l22 22" },
+  K: { line: "M7 8a4 4 0 1 0 .1 0M11 12h10v4M16.5 12v3" },
+  D: { fill: BLOCK, cut: "M12 7.5a1.5 1.5 0 1 0 .1 0M12 11v6" },
+  "~": { line: "M2 8q3-4 7 0t7 0 6 0M2 17q3-4 7 0t7 0 6 0" },
+};
+
+function shapeOf(tile, traits) {
+  if (SHAPES[tile]) return SHAPES[tile];
+  if (traits.includes("ball")) return { fill: circle(9), cut: "M8 11a4 4 0 0 1 3-3" };
+  if (traits.includes("portal")) return { line: circle(10), letter: "lit" };
+  return { fill: BLOCK, letter: "dark" };
+}
+
+/** An LED may glow faintly, but a picture on a screen in daylight must not. The hue is kept. */
+function brightened(colour) {
+  const parts = [1, 3, 5].map((at) => Number.parseInt(colour.slice(at, at + 2), 16));
+  const gain = Math.max(1, 190 / Math.max(...parts, 1));
+  return `rgb(${parts.map((part) => Math.min(255, Math.round(part * gain * 0.88 + 30)))})`;
+}
+
+const sprites = new Map();
+
+export function sprite(tile, side) {
+  const key = `${tile}${side}`;
+  if (!sprites.has(key)) sprites.set(key, paintSprite(tile, side));
+  return sprites.get(key);
+}
+
+function paintSprite(tile, side) {
+  const brush = state.hello.brushes.find((each) => each.tile === tile) ?? UNKNOWN;
+  const isTiny = side < LEAST_DETAILED && tile !== FLOOR;
+  const shape = isTiny ? { fill: "M0 0h24v24H0z" } : shapeOf(tile, brush.traits);
+  const canvas = element("canvas", { width: side, height: side });
+  const pen = canvas.getContext("2d");
+  const colour = brightened(brush.colour);
+  pen.scale(side / 24, side / 24);
+  Object.assign(pen, { lineWidth: 3, lineCap: "round", lineJoin: "round" });
+  Object.assign(pen, { fillStyle: colour, strokeStyle: colour });
+  pen.fill(new Path2D(shape.fill));
+  pen.stroke(new Path2D(shape.line));
+  pen.strokeStyle = GROUND;
+  pen.stroke(new Path2D(shape.cut));
+  if (shape.letter) {
+    pen.fillStyle = shape.letter === "lit" ? colour : GROUND;
+    Object.assign(pen, { font: "bold 15px sans-serif", textAlign: "center" });
+    pen.fillText(tile, 12, 17.5);
+  }
+  return canvas;
+}
+
+/** Sizes the canvas to `side` pixels a tile, paints the level, and returns the pen. */
+export function paintLevel(canvas, rows, side) {
+  const [width, height] = [rows[0].length * side, rows.length * side];
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  const pen = canvas.getContext("2d");
+  pen.fillStyle = GROUND;
+  pen.fillRect(0, 0, width, height);
+  rows.forEach((row, y) => {
+    for (let x = 0; x < row.length; x++) {
+      if (row[x] !== FLOOR) pen.drawImage(sprite(row[x], side), x * side, y * side);
+    }
+  });
+  return pen;
+}
+
+/** The pixels a tile, for a level that is about `pixels` across. */
+export function sideFor(rows, pixels) {
+  return Math.max(2, Math.floor(pixels / Math.max(rows.length, rows[0].length)));
+}
+
+export function thumbnail(rows, pixels = 256, traits = {}) {
+  const canvas = element("canvas", traits);
+  paintLevel(canvas, rows, sideFor(rows, pixels));
+  return canvas;
+}

@@ -1,0 +1,144 @@
+// Every level as a card. A tap plays it, and one's own have more behind a button.
+
+import {
+  askName,
+  button,
+  byId,
+  closeSheet,
+  element,
+  icon,
+  iconButton,
+  refill,
+  sheet,
+  stars,
+} from "../dom.js";
+import { openDrawing, renameDrawing } from "../draw/draft.js";
+import { ask, loadShelf, on, state } from "../server.js";
+import { thumbnail } from "../tiles.js";
+import { watchToy } from "./toy.js";
+
+const TITLES = { own: "My levels", labyrinth: "Mazes" };
+const MAX_NAME = 80;
+
+export const titleOf = (pack) =>
+  TITLES[pack.name] ?? pack.name.replace(/^./, (c) => c.toUpperCase());
+
+/** The most stars that a player has for a level, at any difficulty. */
+export function starsOf(player, level) {
+  const records = state.hello.choices.difficulty.map(
+    (difficulty) => player?.records[`${level.fingerprint} ${difficulty}`]?.[0] ?? 0,
+  );
+  return Math.max(...records);
+}
+
+export function card(level, action, ...below) {
+  const face = button("", null, action, { class: "face", title: level.name });
+  face.dataset.fingerprint = level.fingerprint;
+  face.append(thumbnail(level.rows), element("bdi", { class: "name" }, level.name), ...below);
+  return element("div", { class: "card" }, face);
+}
+
+export function startLevels() {
+  let shown = "";
+  let marked = null;
+  function update() {
+    if (!state.shelf) return;
+    const colour = state.status?.playing ?? state.shelf.playing;
+    const player = state.shelf.players.find((each) => each.colour === colour);
+    const wanted = JSON.stringify([state.shelf.packs, player]);
+    if (wanted !== shown) showPacks(player);
+    shown = wanted;
+  }
+  function markLevelInPlay() {
+    for (const face of byId("levels-view").querySelectorAll(".face[data-fingerprint]")) {
+      face.ariaCurrent = face.dataset.fingerprint === state.status?.fingerprint ? "true" : null;
+    }
+  }
+  function refresh() {
+    update();
+    markLevelInPlay();
+  }
+  on("shelf", refresh);
+  on("status", () => {
+    const now = `${state.status?.playing} ${state.status?.fingerprint}`;
+    if (now !== marked) refresh();
+    marked = now;
+  });
+}
+
+function showPacks(player) {
+  const parts = state.shelf.packs.flatMap((pack) => {
+    const cards = pack.levels.map((level, index) => levelCard(pack, level, index, player));
+    if (pack.name === "own") {
+      const traits = { class: "button face add", href: "#draw" };
+      cards.push(element("div", { class: "card" }, element("a", traits, icon("pen"), "Draw one")));
+    }
+    const traits = { class: "cards", id: `pack-${pack.name}` };
+    return [element("h2", {}, titleOf(pack)), element("div", traits, ...cards)];
+  });
+  refill(byId("levels-view"), ...parts);
+}
+
+function levelCard(pack, level, index, player) {
+  const isEndless = pack.name === "endless";
+  async function play() {
+    const place = isEndless ? (player?.stage ?? 0) : index;
+    await ask("levels/play", { file: level.file, pack: pack.name, index: place });
+    watchToy();
+  }
+  let below = stars(starsOf(player, level));
+  if (isEndless) below = `${player?.points ?? 0} points`;
+  else if (level.mode === "sandbox") below = "";
+  const made = card(level, play, below);
+  if (pack.name === "own") {
+    const label = `More for ${level.name}`;
+    made.append(iconButton(label, "more", () => showMore(level.file), { class: "more" }));
+  }
+  return made;
+}
+
+function showMore(file, dialog = sheet("")) {
+  const { levels } = state.shelf.packs.find((pack) => pack.name === "own");
+  const index = levels.findIndex((each) => each.file === file);
+  const level = levels[index];
+  if (!level) return closeSheet();
+
+  async function change(what, details) {
+    const answer = await ask(`levels/${what}`, { file, ...details });
+    await loadShelf();
+    return answer;
+  }
+  const move = (to) => () => change("move", { to }).then(() => showMore(file, dialog));
+  const edit = () => openDrawing({ name: level.name, rows: level.rows, savedAs: level.name });
+  const rename = () =>
+    askName("A new name", level.name, MAX_NAME, async (name) => {
+      renameDrawing(level.name, (await change("rename", { name })).name);
+    });
+  const remove = () =>
+    dialog.show(
+      `Remove ${level.name}?`,
+      row(
+        button("No", null, () => showMore(file, dialog)),
+        button("Yes, remove", "trash", () => change("remove").then(closeSheet), {
+          class: "danger",
+        }),
+      ),
+    );
+  const href = `api/levels/download?${new URLSearchParams({ file })}`;
+  dialog.show(
+    level.name,
+    thumbnail(level.rows, 600, { class: "preview" }),
+    row(
+      button("Earlier", "left", move(index - 1), { disabled: index === 0 }),
+      element("span", { class: "quiet place" }, `${index + 1} of ${levels.length}`),
+      button("Later", "right", move(index + 1), { disabled: index === levels.length - 1 }),
+    ),
+    row(button("Change", "pen", edit, { disabled: !level.whole }), button("Rename", null, rename)),
+    row(
+      element("a", { class: "button", href, download: "" }, icon("download"), "Download"),
+      button("Remove", "trash", remove),
+    ),
+  );
+}
+
+const row = (...parts) => element("div", { class: "row" }, ...parts);

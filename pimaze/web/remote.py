@@ -1,0 +1,85 @@
+"""The server's end of the link to the toy, whose own end is `pimaze.runtime.link`."""
+
+import asyncio
+import contextlib
+import json
+import socket
+from collections.abc import Callable
+from http import HTTPStatus
+from pathlib import Path
+from typing import Any, NoReturn, TypeAlias
+
+from pimaze.files import paths
+from pimaze.web.limits import Refusal
+
+Message: TypeAlias = dict[str, Any]
+
+RETRY_SECONDS = 0.5
+SILENCE_SECONDS = 10.0  # the toy reports every second, so after this long it has hung
+_MOST_UNSENT = 2**20  # bytes
+
+
+def connect_to_daemon(state_dir: Path) -> socket.socket:
+    """Raises OSError unless the toy is running."""
+    with contextlib.ExitStack() as on_failure:
+        connection = on_failure.enter_context(socket.socket(socket.AF_UNIX))
+        connection.setblocking(False)
+        with paths.socket_address(paths.link(state_dir)) as address:
+            connection.connect(address)
+        on_failure.pop_all()
+    return connection
+
+
+class RemoteToy:
+    def __init__(self, connect: Callable[[], socket.socket]) -> None:
+        self.status: Message | None = None  # None while the toy is stopped
+        self.frame: str | None = None
+        self.on_message: Callable[[Message], None] = lambda message: None
+        self.was_tried = asyncio.Event()  # set once it is known whether the toy is running
+        self._connect = connect
+        self._writer: asyncio.StreamWriter | None = None
+        self._watching = False
+
+    def running(self) -> Message:
+        """The status, or a refusal."""
+        if self.status is None:
+            raise Refusal("The toy is stopped. Switch it on.", HTTPStatus.SERVICE_UNAVAILABLE)
+        return self.status
+
+    def send(self, verb: str, value: str | float | None = None) -> None:
+        self.running()
+        self._write(verb, value)
+
+    def watch(self, watching: bool) -> None:
+        """The toy sends frames only while somebody looks at them."""
+        self._watching = watching
+        self._write("watch", float(watching))
+
+    async def keep_connected(self) -> NoReturn:
+        while True:
+            with contextlib.suppress(OSError, ValueError, asyncio.IncompleteReadError):
+                await self._listen()
+            if self.status is not None:
+                self.status = self.frame = None
+                self.on_message({"status": None})
+            self.was_tried.set()
+            await asyncio.sleep(RETRY_SECONDS)
+
+    async def _listen(self) -> None:
+        reader, self._writer = await asyncio.open_connection(sock=self._connect())
+        try:
+            self.watch(self._watching)
+            while True:
+                async with asyncio.timeout(SILENCE_SECONDS):
+                    message = json.loads(await reader.readuntil())
+                self.frame = message.get("frame", self.frame)
+                self.status = message.get("status", self.status)
+                self.was_tried.set()
+                self.on_message(message)
+        finally:
+            self._writer.transport.abort()
+            self._writer = None
+
+    def _write(self, verb: str, value: str | float | None) -> None:
+        if self._writer and self._writer.transport.get_write_buffer_size() < _MOST_UNSENT:
+            self._writer.write(json.dumps({"verb": verb, "value": value}).encode() + b"\n")

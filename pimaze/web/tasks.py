@@ -1,0 +1,111 @@
+"""What a job's process does: read an uploaded maze, or prove a drawing."""
+
+import logging
+from collections.abc import Callable
+from logging.handlers import BufferingHandler
+from pathlib import Path
+from typing import Any
+
+from hardware.clock import RealClock
+from pimaze.autopilot.budget import SearchReport
+from pimaze.autopilot.check import Check, Verdict, check_level
+from pimaze.autopilot.hand import PROFILES
+from pimaze.autopilot.hand.trial import trial
+from pimaze.autopilot.plan import Plan, readings
+from pimaze.errors import InputError
+from pimaze.game.feel import Difficulty
+from pimaze.game.game import Game, Outcome
+from pimaze.levels.importing import import_file
+from pimaze.levels.level import Level
+from pimaze.web.drawing import cell_in, check_size, for_painters
+
+Report = Callable[[dict[str, object]], None]
+
+SEARCH_SECONDS = 45.0
+HAND_SECONDS = 20.0  # for each hand; a slow toy gives it fewer attempts
+HAND_ATTEMPTS = 10
+MOST_ROUTES = 8  # balls; more lines would only be a tangle
+ROUTE_TICKS = 4  # between two points of a route
+_MOST_NOTES = 20
+_SEARCH_SHARE = 0.8  # of the progress bar; the hands have the rest
+
+
+def read_upload(path: Path, panel: tuple[int, int]) -> dict[str, object]:
+    """The importer's notes and errors name the file, whose place is nothing to the page."""
+
+    def unnamed(text: str) -> str:
+        return for_painters(text.replace(f"{path}: ", "").replace(str(path), "the file"))
+
+    notes = BufferingHandler(capacity=10**6)
+    logging.basicConfig(level=logging.INFO, handlers=[notes], force=True)
+    try:
+        level = import_file(path)
+    except InputError as error:
+        raise InputError(unnamed(str(error))) from error
+    check_size(level.width, level.height)
+    return {
+        "name": None if level.name == path.stem else level.name,
+        "rows": level.rows,
+        "notes": [unnamed(note.getMessage()) for note in notes.buffer[:_MOST_NOTES]],
+    }
+
+
+def prove(order: dict[str, Any], report: Report) -> dict[str, object]:
+    """Par is set at normal difficulty, as for every level. The hands play at the player's."""
+
+    def tell(search: SearchReport) -> None:
+        stage = "search" if search.best is None else "polish"
+        report({"stage": stage, "done": _SEARCH_SHARE * search.done})
+
+    level = Level("Drawing", tuple(order["rows"]))
+    check = check_level(level, RealClock(), SEARCH_SECONDS, tell)
+    return {
+        "verdict": check.verdict,
+        "keep": check.verdict in (Verdict.WON, Verdict.SANDBOX),
+        "summary": _summary(check),
+        "par": check.par,
+        "stuckAt": cell_in(check.summary),
+        "routes": _routes(level, check.plan) if check.plan else [],
+        "hands": _hands(level, Difficulty(order["difficulty"]), report) if check.plan else [],
+    }
+
+
+def _summary(check: Check) -> str:
+    match check.verdict:
+        case Verdict.WON:
+            return f"The robot won in {check.par:.1f} s. Can you?"
+        case Verdict.SANDBOX:
+            return "It has no goal, so it is just for fun."
+        case Verdict.NO_WIN_FOUND:
+            return "The robot found no way to win. Give the ball more room."
+    return for_painters(check.summary)
+
+
+def _routes(level: Level, plan: Plan) -> list[list[list[float]]]:
+    """Each ball's way, as points in tiles."""
+    game = Game(level, Difficulty.NORMAL)
+    trail = [game.positions[:MOST_ROUTES].tolist()]
+    for start, aim in plan.moves():
+        for ax, ay in readings(start, aim):
+            if game.outcome is Outcome.PLAYING:
+                game.step(ax, ay)
+                if game.ticks % ROUTE_TICKS == 0:
+                    trail.append(game.positions[:MOST_ROUTES].tolist())
+    trail.append(game.positions[:MOST_ROUTES].tolist())
+    return [[[round(x, 2), round(y, 2)] for x, y in way] for way in zip(*trail, strict=True)]
+
+
+def _hands(level: Level, difficulty: Difficulty, report: Report) -> list[dict[str, object]]:
+    clock = RealClock()
+    verdicts: list[dict[str, object]] = []
+    for number, (name, profile) in enumerate(PROFILES.items()):
+        done = _SEARCH_SHARE + (1 - _SEARCH_SHARE) * number / len(PROFILES)
+        report({"stage": "hands", "done": done})
+        started_at = clock.now()
+        result = trial(level, profile, difficulty, attempts=1)
+        tries = min(int(HAND_SECONDS / max(clock.now() - started_at, 1e-3)), HAND_ATTEMPTS)
+        if tries > 1:
+            result = trial(level, profile, difficulty, tries)
+        wins = round(result.win_rate * (tries := max(tries, 1)))
+        verdicts.append({"hand": name, "wins": wins, "tries": tries, "seconds": result.seconds})
+    return verdicts

@@ -1,0 +1,138 @@
+"""The real server and the real toy, on threads of the test, and a client for them."""
+
+import asyncio
+import contextlib
+import http.client
+import json
+import threading
+from functools import partial
+from typing import NamedTuple
+
+from hardware.clock import SimulatedClock
+from pimaze.draw import font
+from pimaze.levels.library import OwnLevels
+from pimaze.runtime.link import Link, open_door
+from pimaze.web.guard import COOKIE
+from pimaze.web.pairing import Pairings
+from pimaze.web.remote import connect_to_daemon
+from pimaze.web.server import Workshop, listen, serve
+from pimaze.web.shelf import Folders
+from tests.support import wait_for
+from tests.toy.support import Player
+
+ONE_ROLL = ["########", "#S....G#", "########"]
+MARKUP = '<img src=x id="bad"> & <b>'
+
+
+class Answer(NamedTuple):
+    status: int
+    headers: http.client.HTTPMessage
+    data: bytes
+
+    @property
+    def json(self):
+        """Of a job, its last message."""
+        return json.loads(self.data.splitlines()[-1])
+
+
+class Client:
+    def __init__(self, port, token=None):
+        self.port, self.token = port, token
+        self.origin = f"http://127.0.0.1:{port}"
+
+    def begin(self, path, body=None, **headers):
+        """A GET, or a POST if there is a body. A header that is None is left out."""
+        usual = {"Origin": self.origin, "Cookie": self.token and f"{COOKIE}={self.token}"}
+        headers = {name: value for name, value in (usual | headers).items() if value}
+        data = json.dumps(body) if isinstance(body, dict | list) else body
+        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=120)
+        connection.request("GET" if body is None else "POST", path, data, headers)
+        return connection
+
+    def ask(self, path, body=None, **headers):
+        with contextlib.closing(self.begin(path, body, **headers)) as connection:
+            response = connection.getresponse()
+            return Answer(response.status, response.headers, response.read())
+
+    def api(self, name, body=None):
+        answer = self.ask(f"/api/{name}", body)
+        assert answer.status == 200, answer.data
+        return answer.json
+
+    def own_levels(self):
+        return self.api("shelf")["packs"][0]["levels"]
+
+
+@contextlib.contextmanager
+def on_a_thread(work):
+    """`work(stop)` runs until the block ends."""
+    stop = threading.Event()
+    thread = threading.Thread(target=work, args=[stop])
+    thread.start()
+    try:
+        yield thread
+    finally:
+        stop.set()
+        thread.join()
+
+
+@contextlib.contextmanager
+def running_toy(state_dir, size=(16, 16)):
+    own = OwnLevels(state_dir / "levels")
+    player = Player(size=size, own=lambda: own.levels, fps=20)
+
+    def play(stop):
+        while not stop.wait(0.01):
+            player.loop.step()
+
+    with open_door(state_dir) as door:
+        link = linked(player, door)
+        with contextlib.closing(link), on_a_thread(play):
+            yield player
+
+
+def linked(player, door=None):
+    class Panel:
+        frame_seconds = 0.0
+
+        def show(self, frame):
+            pass
+
+    link = Link(player.loop, player.toy, player.clock, door)
+    player.loop.display = Panel()
+    player.loop.controls.append(link)
+    player.loop.listeners.append(link)
+    return link
+
+
+@contextlib.contextmanager
+def running_server(state_dir, config=(), **options):
+    """Yields a paired client, with the server's `clock` and `thread`."""
+    folders, clock = Folders(state_dir, state_dir / "levels", config), SimulatedClock()
+    connect = partial(connect_to_daemon, state_dir)
+    workshop = Workshop(folders, (16, 16), connect, clock=clock, **options)
+    with listen("127.0.0.1", 0) as listener:
+        client = Client(listener.getsockname()[1], Pairings(state_dir).add("Linux"))
+        with on_a_thread(lambda stop: asyncio.run(serve(workshop, listener, stop))) as thread:
+            client.clock, client.thread = clock, thread
+            yield client
+
+
+def digits_on(picture):
+    """The digits that a picture of the panel shows, in reading order, as an eye would find them."""
+    lit, found = picture.any(axis=2), []
+    height, width = lit.shape
+    for top in range(height - 4):
+        for left in range(width - 2):
+            around = lit[max(top - 1, 0) : top + 6, max(left - 1, 0) : left + 4]
+            for digit in "0123456789":
+                shape = [[mark == "#" for mark in row] for row in font.rows_of(digit)]
+                window = lit[top : top + 5, left : left + len(shape[0])]
+                if window.tolist() == shape and around.sum() == window.sum():
+                    found.append(digit)
+    return "".join(found)
+
+
+def code_on(look):
+    """Waits until `look()` gives a picture with a whole code."""
+    return wait_for(lambda: (digits := digits_on(look())) and len(digits) == 6 and digits)

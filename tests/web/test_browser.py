@@ -1,0 +1,263 @@
+"""The page in Chromium, at a phone's size and a PC's. Run with `make test-browser`."""
+
+import importlib.util
+import io
+import json
+import zipfile
+from urllib.parse import urlsplit
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw
+
+from pimaze.levels.library import OwnLevels
+from tests.support import PIMAZE, pimaze, require, wait_for
+from tests.web.browser import CHROMIUM, FLAGS, SCREENS, Visitor, served
+from tests.web.support import MARKUP, code_on
+
+pytestmark = pytest.mark.browser
+PATIENCE_MS = 60_000
+both_screens = pytest.mark.parametrize("visitor", SCREENS, indirect=True)
+
+
+def expect(thing):
+    from playwright.sync_api import expect
+
+    expect.set_options(timeout=PATIENCE_MS)
+    return expect(thing)
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    require(CHROMIUM and importlib.util.find_spec("playwright"), "chromium and playwright")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
+
+
+@pytest.fixture
+def visitor(chromium, request):
+    """Fails the test on a script's error, a breach of the policy, or a request to elsewhere."""
+    screen, faults = SCREENS[getattr(request, "param", "phone")], []
+    with chromium.new_context(**screen) as context:
+        page = context.new_page()
+        page.set_default_timeout(PATIENCE_MS)
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda line: "Policy" in line.text and faults.append(line.text))
+        page.on("request", lambda r: urlsplit(r.url).hostname == "127.0.0.1" or faults.append(r))
+        yield Visitor(page, "has_touch" in screen)
+    assert not faults
+
+
+@pytest.fixture
+def page(visitor, tmp_path):
+    """At the drawing, with a simulated toy."""
+    with served(tmp_path, "--sim") as address:
+        visitor.page.goto(f"{address}#draw")
+        expect(visitor.page.locator("#mistake")).to_contain_text("goal")
+        yield visitor.page
+
+
+@both_screens
+def test_draw_prove_save_play_and_win(visitor, page, tmp_path):
+    page.get_by_label("The level's name").fill(MARKUP)
+    visitor.press("Line")
+    visitor.draw((0, 2), (9, 9), (15, 2))
+    expect(page.locator("#mistake")).to_contain_text("The goal cannot be reached")
+    visitor.press("Goal", "Pen")
+    visitor.draw((14, 0), (14, 1))
+    expect(page.locator("#mistake")).to_contain_text("Roll to the goal")
+    assert visitor.rows[:3] == ["." * 14 + "G.", ".S" + "." * 12 + "G.", "#" * 16]
+
+    visitor.press("Keep it")
+    expect(page.get_by_role("dialog")).to_contain_text(f"{MARKUP} is saved!")
+    expect(page.get_by_role("dialog")).to_contain_text("A pretend child won 10 of 10")
+    [saved] = OwnLevels(tmp_path / "levels").levels
+    assert (saved.name, list(saved.rows), saved.par > 0) == (MARKUP, visitor.rows, True)
+
+    visitor.press("Play it")
+    expect(page.locator("#title")).to_have_text(MARKUP)
+    expect(page.locator("#toy-view")).to_have_attribute("data-state", "playing")
+    if visitor.has_touch:
+        with visitor.dragging(page.locator("#stage"), (0.3, 0.5), (0.5, 0.5)):
+            expect(page.locator("#cheer")).to_contain_text("You won")
+    else:
+        page.keyboard.down("ArrowRight")
+        expect(page.locator("#cheer")).to_contain_text("You won")
+        page.keyboard.up("ArrowRight")
+
+    visitor.go("Levels")
+    expect(page.locator("#pack-own .name")).to_have_text(MARKUP)
+    expect(page.locator("#pack-own .earned").first).to_be_visible()
+    visitor.go("Family")
+    expect(page.locator("#scores")).to_contain_text(MARKUP)
+    assert page.locator("#bad").count() == 0
+    assert page.evaluate("document.documentElement.scrollWidth") == page.viewport_size["width"]
+
+
+@both_screens
+def test_upload_a_drawing(visitor, page, tmp_path):
+    """A large photo of a maze of 3 by 3 rooms, with a way in and a way out."""
+    picture = Image.new("RGB", (3000, 3000), "white")
+    outer = (1, 0, 3, 0), (3, 0, 3, 3), (0, 3, 2, 3), (0, 0, 0, 3)
+    for wall in *outer, (0, 1, 2, 1), (1, 2, 3, 2):
+        ImageDraw.Draw(picture).line([300 + 800 * at for at in wall], "black", 40)
+    picture.save(tmp_path / "Zigzag.jpg")
+    (tmp_path / "letter.txt").write_text("Dear all")
+
+    visitor.upload(tmp_path / "letter.txt")
+    expect(page.get_by_role("dialog")).to_contain_text("no maze")
+    visitor.press("Close")
+    visitor.upload(tmp_path / "Zigzag.jpg")
+    expect(page.get_by_role("listitem").first).to_contain_text("3x3")
+    visitor.press("Use it")
+    expect(page.get_by_label("The level's name")).to_have_value("Zigzag")
+    visitor.press("Try it")
+    expect(page.locator("#title")).to_have_text("Zigzag")
+
+
+@pytest.mark.parametrize("visitor", ["pc"], indirect=True)
+def test_the_keyboard_alone_draws_and_mistakes_are_marked_where_they_are(visitor, page):
+    def is_ringed(column, row):
+        image = Image.open(io.BytesIO(page.locator("#grid").screenshot())).convert("RGB")
+        ys, xs = np.nonzero((np.asarray(image) == (255, 77, 106)).all(axis=2))
+        place = len(xs) and (int(16 * xs.mean() / image.width), int(16 * ys.mean() / image.height))
+        return place == (column, row)
+
+    page.locator("#grid").focus()
+    for key in ["ArrowDown"] * 3 + ["Shift+ArrowRight"] * 2 + ["ArrowRight", "d", "Space"]:
+        page.keyboard.press(key)
+    assert visitor.rows[3] == "###D" + "." * 12
+    expect(page.locator("#mistake")).to_contain_text("This door has no key. Add a key.")
+    assert is_ringed(3, 3)
+    page.keyboard.press("Control+z")
+    expect(page.locator("#mistake")).to_contain_text("Roll to the goal")
+    assert not is_ringed(3, 3)
+
+
+def test_a_drawing_outlives_a_reload_and_a_lost_server(visitor, tmp_path):
+    page = visitor.page
+    with served(tmp_path, "--sim") as address:
+        page.goto(f"{address}#draw")
+        visitor.draw((0, 5), (15, 5))
+    expect(page.locator("#notice")).to_contain_text("Cannot reach the toy")
+    visitor.press("Fill", "Sticky floor")
+    visitor.draw((8, 2))
+    drawn = visitor.rows
+    assert drawn[4:7] == ["~" * 16, "#" * 16, "." * 16]
+    with served(tmp_path, "--sim", port=urlsplit(address).port):
+        expect(page.locator("#notice")).to_be_hidden()
+        page.reload()
+        visitor.press("New", "A maze", "Use it", "Undo")
+        assert visitor.rows == drawn
+        visitor.press("Undo")
+        assert visitor.rows[4:6] == ["." * 16, "#" * 16]
+
+
+def test_a_proof_can_be_stopped(visitor, page, tmp_path):
+    visitor.press("Size: 16 by 16")
+    for label in "Across", "Down":
+        page.get_by_label(label, exact=True).fill("128")
+    visitor.press("OK", "New", "A maze", "Wild")
+    expect(visitor.button("Wild")).to_have_attribute("aria-pressed", "true")
+    visitor.press("Use it", "Keep it")
+    expect(page.get_by_role("dialog")).to_contain_text("Looking for a way")
+    visitor.press("Stop", "New", "Blank", "Keep it")  # would be refused if the first went on
+    expect(page.get_by_role("dialog")).to_contain_text("is saved")
+    assert [level.width for level in OwnLevels(tmp_path / "levels").levels] == [16]
+
+
+def test_own_levels_players_settings_and_the_backup(visitor, page, tmp_path):
+    def rename(name):
+        page.get_by_label("Name", exact=True).fill(name)
+        visitor.press("OK")
+
+    (tmp_path / "levels").mkdir(exist_ok=True)
+    for name in "ab":
+        (tmp_path / "levels" / f"{name}.maze").write_text("S.G")
+    names = page.locator("#pack-own .name")
+    visitor.go("Levels")
+    visitor.press("More for b", "Earlier")
+    expect(names).to_have_text(["b", "a"])
+    visitor.press("Rename")
+    rename("Bee")
+    visitor.press("More for a")
+    with page.expect_download() as download:
+        visitor.touch(page.get_by_role("link", name="Download"))
+    assert download.value.path().read_text() == "S.G"
+    visitor.press("Remove", "Yes, remove")
+    expect(names).to_have_text(["Bee"])
+    second = page.locator("#pack-pockets .face").nth(1)
+    visitor.touch(second)
+    expect(page.locator("#title")).to_have_text(second.get_attribute("title"))
+
+    visitor.go("Family")
+    visitor.press("Rename Violet")
+    rename("<i>Ann</i>")
+    expect(page.locator("#players .name")).to_have_text(["<i>Ann</i>"])
+    visitor.press("New player")
+    rename("Bo")
+    expect(page.locator("#players [aria-pressed=true]")).to_contain_text("Bo")
+    for setting in "expert", "5", "off":
+        visitor.press(setting)
+        expect(visitor.button(setting)).to_have_attribute("aria-pressed", "true")
+    wait_for(lambda: "Bo" in pimaze("player", "list", "--state-dir", tmp_path).out)
+    with page.expect_download() as download:
+        visitor.touch(page.get_by_role("link", name="Download a backup"))
+    progress = json.loads(zipfile.ZipFile(download.value.path()).read("state/progress.json"))
+    assert "<i>Ann</i>" in str(progress)
+
+
+@both_screens
+def test_pair_by_the_led_wire_and_see_the_drawing_there(visitor, boot_pi, tmp_path):
+    def leds():
+        return pi.wait_frames()[0].pixels(16, 16)
+
+    page, notice = visitor.page, visitor.page.locator("#notice")
+    require(importlib.util.find_spec("spidev"), "spidev")
+    pi = boot_pi(model="zero2w")
+    (config := tmp_path / "config.toml").write_text("[display]\nmax_fps = 30\n")
+    daemon = pi.spawn([*PIMAZE, "run", "--config", config, "--state-dir", tmp_path])
+    pi.wait_frames()
+    with served(tmp_path, "--config", config) as address:
+        page.goto(f"{address}#draw")
+        expect(visitor.button("Show the numbers")).to_be_visible()
+        expect(page.locator("#tabs")).to_be_hidden()
+        assert page.evaluate("fetch('api/shelf').then((answer) => answer.status)") == 401
+        visitor.press("Show the numbers")
+        code = code_on(leds)
+        page.locator("#code").fill(f"{(int(code) + 1) % 10**6:06}")
+        visitor.press("Let me in")
+        expect(page.locator("#pair-problem")).to_contain_text("not the code")
+        page.locator("#code").fill(code)
+        visitor.press("Let me in")
+
+        visitor.draw((3, 4), (12, 4), (12, 9))
+        walls = np.array([[tile == "#" for tile in row] for row in visitor.rows])
+        assert walls.sum() == 15
+        visitor.press("Try it")
+        wait_for(lambda: (leds().any(axis=2) == walls)[3:13].all())
+        mirrored = "[...mini.getContext('2d').getImageData(0, 3, 16, 10).data]"
+        wait_for(
+            lambda: (
+                np.reshape(page.evaluate(mirrored), (10, 16, 4))[..., :3].any(axis=2) == walls[3:13]
+            ).all()
+        )
+
+        assert pi.stop(daemon) == 0
+        expect(notice).to_contain_text("The toy is stopped")
+        visitor.go("Family")
+        visitor.press("Unpair")
+        expect(visitor.button("Show the numbers")).to_be_visible()
+
+
+def test_the_page_says_that_the_toy_is_asleep_and_wakes_it(visitor, toy, client):
+    page = visitor.page
+    page.context.add_cookies([{"name": "pimaze", "value": client.token, "url": client.origin}])
+    page.goto(client.origin)
+    expect(visitor.button("Pause")).to_be_enabled()
+    toy.toy._context.ask("sleep")
+    expect(page.locator("#notice")).to_have_text("The toy is asleep.")
+    visitor.press("Wake up")
+    expect(page.locator("#notice")).to_be_hidden()

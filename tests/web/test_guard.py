@@ -1,0 +1,165 @@
+"""Who is let in, and what is refused."""
+
+import asyncio
+import re
+import socket
+
+import aiohttp
+
+from pimaze.web import guard, pairing
+from pimaze.web.limits import MAX_JSON_BYTES
+from pimaze.web.live import REVOKED
+from pimaze.web.pairing import Pairings
+from pimaze.web.server import IDLE_SECONDS, PAGE
+from tests.support import ROOT, pimaze, wait_for
+from tests.web.support import ONE_ROLL, Client, code_on, running_server
+
+ROUTES = re.findall(r'web\.(get|post)\("(/api/.+?)"', (ROOT / "pimaze/web/api.py").read_text())
+# As the first release with a page wrote it, for the token "sample".
+FORMAT_1 = """{"format": 1, "pairings": [{"device": "iPhone", "day": "2026-12-25",
+"digest": "af2bdbe1aa9b6ec1e2ade1d694f41fc71a831d0268e9891562113d8a62add1bf"}]}"""
+
+
+def show_code(stranger, toy):
+    stranger.api("pairing/show", {})
+    return code_on(lambda: toy.loop.shown)
+
+
+def enter(stranger, code):
+    return stranger.ask("/api/pairing/enter", {"code": code})
+
+
+def test_an_unpaired_browser_gets_the_page_and_nothing_else(client):
+    others = [("get", "/api/live"), ("get", "/api/pairing"), ("post", "/api/pairing/revoke")]
+    assert len(ROUTES) > 10
+    for stranger in Client(client.port), Client(client.port, "guessed"):
+        assert stranger.ask("/").status == 200
+        for method, path in ROUTES + others:
+            assert stranger.ask(path, {} if method == "post" else None).status == 401, path
+
+
+def test_the_code_on_the_panel_pairs_once(client, toy, tmp_path):
+    stranger = Client(client.port)
+    code = show_code(stranger, toy)
+    assert enter(stranger, "x" + code[1:]).status == 403
+    cookie = enter(stranger, f"{code[:3]} {code[3:]}").headers["Set-Cookie"]
+    assert "HttpOnly" in cookie and "SameSite=Strict" in cookie
+    stranger.token = re.match(r"pimaze=([^;]+)", cookie)[1]
+    assert [each["own"] for each in stranger.api("pairing")] == [False, True]
+    assert stranger.token not in (tmp_path / pairing.FILE).read_text()
+    assert enter(Client(client.port), code).status == 403
+    wait_for(lambda: toy.toy.state != "pairing")
+
+
+def test_guesses_and_showings_are_limited_and_a_code_runs_out(client, toy):
+    stranger = Client(client.port)
+    code = show_code(stranger, toy)
+    wrong = [enter(stranger, "wrong").status for _ in range(pairing.MOST_GUESSES)]
+    assert (set(wrong), enter(stranger, code).status) == ({403}, 429)
+    asked = [stranger.ask("/api/pairing/show", {}).status for _ in range(pairing.MOST_SHOWINGS)]
+    assert asked[-2:] == [200, 429]
+    client.clock.sleep(pairing.LIMIT_SECONDS)
+    assert "run out" in enter(stranger, code).json["error"]
+    stranger.api("pairing/show", {})
+    wait_for(lambda: code_on(lambda: toy.loop.shown) != code)
+    assert enter(stranger, code_on(lambda: toy.loop.shown)).status == 200
+
+
+def test_a_stopped_toy_shows_no_code(client):
+    assert "stopped" in Client(client.port).ask("/api/pairing/show", {}).json["error"]
+
+
+def test_revoking_shuts_a_browser_out_even_while_it_watches(client, tmp_path):
+    other = Client(client.port, Pairings(tmp_path).add("an iPad"))
+    [_, ipad] = client.api("pairing")
+    client.api("pairing/revoke", {"digest": ipad["digest"]})
+    assert (ipad["device"], other.ask("/api/hello").status) == ("iPad", 401)
+
+    async def watch():
+        headers = {"Origin": client.origin, "Cookie": f"pimaze={client.token}"}
+        async with (
+            aiohttp.ClientSession(headers=headers) as session,
+            session.ws_connect(f"{client.origin}/api/live") as feed,
+        ):
+            assert (await feed.receive_json())["status"] is None
+            assert ": 1." in pimaze("web", "--revoke", "--state-dir", tmp_path).out
+            return (await feed.receive(timeout=30)).data
+
+    assert asyncio.run(watch()) == REVOKED
+    assert client.ask("/api/hello").status == 401
+
+
+def test_the_first_format_of_pairings_opens_and_a_damaged_file_lets_nobody_in(tmp_path):
+    (tmp_path / pairing.FILE).write_text(FORMAT_1)
+    assert Pairings(tmp_path).find("sample").device == "iPhone"
+    (tmp_path / pairing.FILE).write_text(FORMAT_1[:-9])
+    assert Pairings(tmp_path).find("sample") is None
+
+
+def test_only_an_address_or_the_machines_own_name_is_a_host(monkeypatch):
+    monkeypatch.setattr(socket, "gethostname", lambda: "Toy")
+    good = "toy", "toy.local:8420", "toy.local.", "toy.fritz.box", "192.168.1.9:80", "[::1]:8420"
+    bad = "", "toy.example.org", "other.local", "127.0.0.1.example.org", "toy:80@example.org"
+    assert all(map(guard.is_our_host, good))
+    assert not any(map(guard.is_our_host, bad))
+
+
+def test_another_host_or_origin_is_refused(client):
+    assert client.ask("/", Host="example.org", Origin=None).status == 421
+    assert client.ask("/api/hello", Origin=None).status == 200
+    for origin in None, "null", "http://example.org", "http://127.0.0.1:1":
+        assert client.ask("/api/check", {"rows": ONE_ROLL}, Origin=origin).status == 403
+        assert client.ask("/api/live", Origin=origin).status == 403
+
+
+def test_every_answer_has_the_policy_and_the_page_names_no_other_site(client):
+    for path in "/", "/main.js", "/api/hello", "/nothing":
+        policy = client.ask(path).headers["Content-Security-Policy"]
+        assert "default-src 'none'" in policy and "unsafe" not in policy
+    named = {
+        url
+        for path in PAGE.rglob("*.*")
+        for url in re.findall(r"https?://[^\"']+", path.read_text())
+    }
+    assert named == {"http://www.w3.org/2000/svg"}  # a namespace, which is never fetched
+
+
+def test_sizes_and_rates_are_limited_and_a_stranger_spends_only_the_strangers_share(client):
+    assert client.ask("/api/check", b" " * (MAX_JSON_BYTES + 1)).status == 413
+    assert client.ask("/api/import", b"#", **{"Content-Length": str(2**24)}).status == 413
+    stranger, (most, seconds) = Client(client.port), guard.MOST_REQUESTS
+    assert [stranger.ask("/api/hello").status for _ in range(most + 1)][-2:] == [401, 429]
+    assert client.ask("/api/hello").status == 200
+    client.clock.sleep(seconds)
+    assert stranger.ask("/").status == 200
+
+
+def test_no_request_names_a_path(client, tmp_path):
+    (tmp_path / "secret.maze").write_text("S.G")
+    client.api("levels/keep", {"name": "../../escape", "rows": ONE_ROLL})
+    assert [path.name for path in (tmp_path / "levels").iterdir()] == ["escape.maze"]
+    for file in "../secret.maze", str(tmp_path / "secret.maze"):
+        assert client.ask(f"/api/levels/download?file={file}").status == 404
+        assert client.ask("/api/levels/remove", {"file": file}).status == 404
+    assert client.ask("/../server.py").status == 404
+
+
+def test_a_body_of_the_wrong_shape_is_refused_in_words(client, toy):
+    values = None, 5, [], [[]], {}, "\ud800", ["S", "SG"], ["Q"], ["S" * 129]
+    keys = "verb", "value", "rows", "file", "to", "pack", "index", "width", "colour"
+    bodies = [b"\xff", b"[" * 9999, [], *(dict.fromkeys(keys, value) for value in values)]
+    for method, path in ROUTES:
+        for body in bodies if method == "post" and path != guard.UPLOAD else ():
+            answer = client.ask(path, body)
+            assert answer.status in (400, 404) and answer.json["error"], (path, body)
+
+
+def test_a_server_that_systemd_started_ends_when_idle(tmp_path):
+    with running_server(tmp_path, ends_when_idle=True) as client:
+        for _ in range(2):
+            client.api("hello")
+            client.clock.sleep(IDLE_SECONDS - 1)
+            client.thread.join(0.3)
+            assert client.thread.is_alive()
+        client.clock.sleep(2)
+        wait_for(lambda: not client.thread.is_alive())

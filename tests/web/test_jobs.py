@@ -1,0 +1,92 @@
+"""Imports and proofs, in their real processes."""
+
+import asyncio
+import contextlib
+import io
+import json
+import math
+import os
+import resource
+from pathlib import Path
+
+from PIL import Image
+
+from pimaze.levels.generate import generate
+from pimaze.levels.library import OwnLevels
+from pimaze.web import job, jobs
+from tests.support import wait_for
+from tests.web.support import ONE_ROLL
+
+SLOW = {"name": "Slow", "rows": generate((128, 128), seed=1, stage=20).rows}
+
+
+def job_processes():
+    found = []
+    for folder in Path("/proc").glob("[0-9]*"):
+        with contextlib.suppress(OSError):
+            is_ours = f"PPid:\t{os.getpid()}\n" in (folder / "status").read_text()
+            if is_ours and b"pimaze.web.job" in (folder / "cmdline").read_bytes():
+                found.append(int(folder.name))
+    return found
+
+
+def test_a_proof_gives_the_route_and_the_hands_verdicts_and_saves_with_a_par(client, tmp_path):
+    answer = client.ask("/api/prove", {"name": "Roll", "rows": ONE_ROLL})
+    result = answer.json["result"]
+    assert "progress" in json.loads(answer.data.splitlines()[0])
+    [route] = result["routes"]
+    assert route[0] == [1.5, 1.5] and math.dist(route[-1], (6.5, 1.5)) < 1
+    assert [(hand["hand"], hand["wins"]) for hand in result["hands"]] == [
+        ("child", 10),
+        ("adult", 10),
+    ]
+    [saved] = OwnLevels(tmp_path / "levels").levels
+    assert (saved.name, saved.par) == ("Roll", result["par"])
+
+
+def test_a_level_that_cannot_be_won_is_not_saved(client):
+    result = client.api("prove", {"rows": ["G#.S"]})["result"]
+    assert (result["verdict"], result["stuckAt"], client.own_levels()) == (
+        "unreachable",
+        [3, 0],
+        [],
+    )
+
+
+def test_a_job_gives_way_runs_alone_and_ends_when_the_page_hangs_up(client, monkeypatch):
+    monkeypatch.setattr(jobs, "TURN_SECONDS", 0.1)
+    connection = client.begin("/api/prove", SLOW)
+    with contextlib.closing(connection), connection.getresponse() as response:
+        assert b"progress" in response.readline()
+        [pid] = job_processes()
+        assert os.getpriority(os.PRIO_PROCESS, pid) == 19
+        assert resource.prlimit(pid, resource.RLIMIT_DATA) == (job.MOST_BYTES,) * 2
+        assert client.ask("/api/import", b"S.G").status == 409
+    wait_for(lambda: not job_processes())
+    assert client.own_levels() == []
+
+
+def test_a_job_that_takes_too_long_is_ended():
+    async def messages():
+        order = SLOW | {"task": "prove", "difficulty": "easy"}
+        return [message async for message in jobs.Jobs(0.1).run(order, lambda: True)]
+
+    assert "too long" in asyncio.run(messages())[-1]["error"]
+    assert not job_processes()
+
+
+def test_an_import_gives_rows_and_notes_and_names_no_path(client):
+    text = b"+--+--+\n      |\n+--+  +\n|      \n+--+--+\n"
+    result = client.api("import?name=../x.txt", text)["result"]
+    assert {"S", "G"} <= set("".join(result["rows"]))
+    assert result["notes"] and "Untitled" not in str(result)
+    error = client.api("import?name=x.maze", b"S.Q")["error"]
+    assert error.startswith("Line 1, column 3")
+
+
+def test_a_picture_that_would_fill_the_memory_is_refused(client):
+    picture = Image.new("RGBA", (4900, 4900), "white")
+    picture.paste("black", (100, 100, 2000, 200))
+    picture.save(file := io.BytesIO(), "PNG", compress_level=1)
+    assert "smaller" in client.api("import", file.getvalue())["error"]
+    client.api("hello")

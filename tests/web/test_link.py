@@ -1,0 +1,130 @@
+"""The toy's side: the link, and the commands that only the page gives."""
+
+import base64
+import json
+import socket
+import stat
+
+import pytest
+
+from pimaze.commands import Verb
+from pimaze.levels.maze_format import format_maze
+from pimaze.runtime.link import MAX_LINE, open_door
+from pimaze.toy.screens.code import CODE_SECONDS, PAGE_SECONDS
+from pimaze.web.remote import connect_to_daemon
+from tests.support import level
+from tests.toy.support import CORRIDOR, Player, with_own
+from tests.web.support import digits_on, linked
+
+
+@pytest.fixture
+def ends():
+    player = Player(CORRIDOR)
+    ours, theirs = socket.socketpair()
+    link = linked(player)
+    link.admit(theirs)
+    with ours:
+        yield player, ours
+    link.close()
+
+
+def say(connection, verb, value=None):
+    connection.sendall(json.dumps({"verb": verb, "value": value}).encode() + b"\n")
+
+
+def heard(connection):
+    return [json.loads(line) for line in connection.recv(2**20).splitlines()]
+
+
+def test_commands_go_in_and_the_status_and_events_come_out(ends):
+    player, page = ends
+    player.wait(0.5)
+    say(page, "pause")
+    player.wait(0.5)
+    messages = heard(page)
+    assert [m["events"] for m in messages if "events" in m] == [[["pause", 0]]]
+    assert messages[-1]["status"]["state"] == player.toy.state == "menu"
+    assert not any("frame" in message for message in messages)
+
+
+def test_a_watcher_gets_the_leds_own_values(ends):
+    player, page = ends
+    say(page, "watch", 1.0)
+    player.give(Verb.SHOW_CODE, "123456").wait(1)
+    [frame] = [message["frame"] for message in heard(page) if "frame" in message]
+    assert base64.b64decode(frame) == player.leds.tobytes()
+
+
+def test_a_page_that_reads_nothing_holds_up_no_frame_and_gets_whole_lines_later(ends):
+    player, page = ends
+    say(page, "watch", 1.0)
+    player.wait(20)  # far more than the socket holds
+    data = page.recv(2**24)
+    player.give(Verb.PAUSE).wait(1)
+    messages = [json.loads(line) for line in (data + page.recv(2**24)).splitlines()]
+    assert len(messages) < 20 * 20
+    assert [m["status"] for m in messages if "status" in m][-1]["state"] == "menu"
+
+
+def test_nonsense_and_power_off_are_ignored(ends):
+    player, page = ends
+    page.sendall(b'\xff\n[]\n{"verb": 1}\n{"verb": "pause", "value": []}\n' + b"[" * 9999 + b"\n")
+    for verb in Verb.PLAY_LEVEL, Verb.RENAME_PLAYER, Verb.SHOW_CODE, Verb.POWER_OFF, "dance":
+        say(page, verb, "what?")
+    assert (player.wait(1).toy.state, player.loop.powered_off) == ("playing", False)
+
+
+def test_an_endless_line_ends_the_connection(ends):
+    player, page = ends
+    with pytest.raises(ConnectionError):
+        for _ in range(MAX_LINE // 10_000 + 3):
+            page.sendall(b"x" * 10_000)
+            player.wait(0.02)
+
+
+@pytest.mark.parametrize("name", ["state", "x" * 120])
+def test_the_door_is_its_owners_and_replaces_a_stale_one(tmp_path, name):
+    (folder := tmp_path / name).mkdir()
+    (folder / "link").touch()
+    with open_door(folder) as door, connect_to_daemon(folder) as page:
+        assert stat.S_IMODE((folder / "link").stat().st_mode) == 0o600
+        player = Player(CORRIDOR)
+        link = linked(player, door)
+        player.wait(0.5)
+        assert heard(page)[0]["status"]["title"] == CORRIDOR.name
+        link.close()
+    assert not list(folder.iterdir())
+
+
+def test_without_a_usable_folder_there_is_no_door(tmp_path):
+    (tmp_path / "file").touch()
+    with open_door(tmp_path / "file") as door:
+        assert door is None
+
+
+def test_a_drawing_is_played_by_itself_and_an_own_level_in_its_pack():
+    other, drawing = level("S.G", name="Other"), level("S..G", name="Drawing")
+    player = with_own(CORRIDOR, other).until("playing")
+    player.give(Verb.PLAY_LEVEL, format_maze(drawing)).until("playing")
+    assert (player.toy.game.level, player.progress.place.level) == (drawing, CORRIDOR.name)
+    player.give(Verb.PLAY_LEVEL, format_maze(other))
+    assert (player.toy.journey.pack.name, player.toy.journey.index) == ("own", 1)
+
+
+@pytest.mark.parametrize("size", [(8, 8), (16, 8), (16, 16), (32, 8), (8, 32), (64, 64)])
+@pytest.mark.parametrize("code", ["012345", "678911"])
+def test_a_code_can_be_read_on_every_panel(size, code):
+    player, pages = Player(CORRIDOR, size).give(Verb.SHOW_CODE, code), []
+    for _ in range(3):
+        pages.append(digits_on(player.leds))
+        player.wait(PAGE_SECONDS)
+    assert pages == [code] * 3 or "".join(pages) == code
+
+
+def test_a_code_lights_a_sleeping_toy_and_goes_by_press_tipping_or_time():
+    player = Player(CORRIDOR, fps=10).wait(0.5).give(Verb.SLEEP).wait(1)
+    assert not player.give(Verb.SHOW_CODE, "123456").wait(1).loop.asleep
+    assert player.give(Verb.PRESS).wait(1).toy.state == "menu"
+    assert player.give(Verb.SHOW_CODE, "123456").pause().toy.state == "menu"
+    assert player.give(Verb.SHOW_CODE, "123456").wait(CODE_SECONDS - 1).toy.state == "pairing"
+    assert player.wait(2).toy.state == "menu"
