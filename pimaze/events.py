@@ -17,6 +17,13 @@ class Kind(StrEnum):
     PORTAL = "portal"  # `at` is where the ball came out
     GOAL = "goal"  # one ball has reached a goal
     FALL = "fall"  # into a trap
+    SWAT = "swat"  # a ball on a windmill or a gate; `value` is the closing speed
+    CLUNK = "clunk"  # a gate has come to the end of its track
+    TRAPDOOR = "trapdoor"  # trapdoors have dropped open
+    CRACK = "crack"  # a ball has touched crumbling floor
+    CRUMBLE = "crumble"  # that tile has fallen away
+    SKID = "skid"  # a ball has rolled onto ice
+    CARRY = "carry"  # a ball has rolled onto a conveyor
     SEATED = "seated"
     SPILT = "spilt"
     WON = "won"  # `value` is the time in seconds

@@ -10,7 +10,8 @@ from functools import cache
 from typing import TypeAlias
 
 from pimaze.game import shapes
-from pimaze.levels.level import BALLS, PORTALS, Cell, Level, Mode, Tile
+from pimaze.game.surfaces import CONVEYORS
+from pimaze.levels.level import PORTALS, Cell, Level, Mode, Tile
 from pimaze.levels.tiles import Trait, tiles_with
 
 Spot: TypeAlias = int  # twice the tile's place in the padded grid, plus the half
@@ -18,6 +19,7 @@ Side: TypeAlias = tuple[int, int]
 
 # What it costs to roll onto a tile, in tiles of plain floor.
 STICKY_COST, BESIDE_TRAP_COST = 2.5, 0.4
+UPSTREAM_COST = 1.5  # more, against a conveyor
 TIGHT_COST = 50.0  # past a bumper with a hair to spare, or none
 PINCHED_COST = 500.0  # 0.7 LEDs wide: only the weight of many others can press a ball through
 
@@ -25,7 +27,7 @@ _TOP, _RIGHT, _BOTTOM, _LEFT = _SIDES = (0, -1), (1, 0), (0, 1), (-1, 0)
 _PORTAL = "O"
 _BIG_BUMPER = "abcd"  # its tiles in reading order: being round, it leaves a corner of each free
 _CLOSED = tiles_with(Trait.BLOCKS)
-_OPEN = Tile.FLOOR + Tile.STICKY + Tile.GOAL
+_OPEN = Tile.FLOOR + Tile.STICKY + Tile.GOAL + "".join(CONVEYORS)
 # The two sides of each half.
 _HALVES: dict[str, tuple[tuple[Side, Side], ...]] = {
     Tile.SLASH: ((_TOP, _LEFT), (_BOTTOM, _RIGHT)),
@@ -82,7 +84,8 @@ class Floor:
 
 def _padded_tiles(level: Level, doors_open: bool) -> str:
     """The rows end to end inside a wall, with the tiles that are alike to a route made alike."""
-    plain = BALLS + Tile.KEY + Tile.POCKET + ("" if level.mode is Mode.LABYRINTH else Tile.GOAL)
+    plain = [tile for tile in Tile if tile not in (*_OPEN, *_CLOSED, *_HALVES)]
+    plain += [] if level.mode is Mode.LABYRINTH else [Tile.GOAL]
     kinds: dict[str, str] = dict.fromkeys(plain, Tile.FLOOR) | dict.fromkeys(PORTALS, _PORTAL)
     kinds[Tile.DOOR] = Tile.FLOOR if doors_open else Tile.WALL
     rows = [[kinds.get(tile, tile) for tile in row] for row in level.rows]
@@ -98,6 +101,7 @@ def _steps(patch: str, half: int) -> Iterator[tuple[Side, int, float]]:
     """The way to each neighbour of the middle of 3x3 tiles, its half, and the cost."""
     here = _tile(patch, 0, 0)
     cost = (STICKY_COST if here == Tile.STICKY else 1.0) + BESIDE_TRAP_COST * (Tile.TRAP in patch)
+    flow = CONVEYORS.get(here)
     sides = _HALVES[here][half] if here in _HALVES else _SIDES
     if here in _BIG_BUMPER:
         cost = TIGHT_COST
@@ -105,11 +109,12 @@ def _steps(patch: str, half: int) -> Iterator[tuple[Side, int, float]]:
         cost = max(cost, _corner_cost(patch, sides[1][0], sides[0][1]))
     for right, down in sides:
         if (other := _half_with_side(_tile(patch, right, down), (-right, -down))) is not None:
-            yield (right, down), other, cost
+            yield (right, down), other, cost + UPSTREAM_COST * ((right, down) == flow)
     for right, down in ((-1, -1), (1, -1), (-1, 1), (1, 1)):
         square = here, _tile(patch, right, 0), _tile(patch, 0, down), _tile(patch, right, down)
         if all(tile in _OPEN for tile in square) and Tile.GOAL not in square[1:3]:
-            yield (right, down), 0, cost * math.sqrt(2)
+            is_upstream = flow in ((right, 0), (0, down))
+            yield (right, down), 0, cost * math.sqrt(2) + UPSTREAM_COST * is_upstream
 
 
 def _tile(patch: str, right: int, down: int) -> str:

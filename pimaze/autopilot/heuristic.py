@@ -9,11 +9,12 @@ from pimaze.autopilot.floor import Spot
 from pimaze.autopilot.plan import MOST_DEGREES
 from pimaze.autopilot.routes import Atlas, FlowField
 from pimaze.autopilot.style import Style
-from pimaze.game.feel import pull_at
+from pimaze.game.feel import pull_at, ticks
 from pimaze.game.game import Game, Snapshot
 from pimaze.game.seats import WIN_TICKS
 from pimaze.game.shapes import cells_entered
 from pimaze.levels.level import Cell, Level, Mode, Tile
+from pimaze.levels.tiles import Trait, tiles_with
 
 # Costs are in LEDs of route. They are added by fsum: `sum` rounds differently from Python 3.12 on.
 TASK_COST = 1e7  # a key to fetch or a ball to sink: done for good, so worth any route
@@ -44,16 +45,20 @@ class Heuristic:
     def __init__(self, level: Level, shut: Atlas, opened: Atlas, keys: list[Cell]) -> None:
         """`keys` are fetched first, in that order."""
         self._level, self._shut, self._opened, self._keys = level, shut, opened, keys
-        self._has_traps = level.has(Tile.TRAP)
+        self._has_traps = level.has(Tile.TRAP + tiles_with(Trait.GIVES_WAY))
 
     def evaluate(self, game: Game, snapshot: Snapshot, style: Style) -> Evaluation:
         points, velocities = game.positions.tolist(), game.velocities.tolist()
         atlas = self._shut if snapshot.keys else self._opened
+        if snapshot.cracks:  # a cracked tile is as good as gone, once the ball has left it
+            atlas = atlas.without(
+                frozenset(snapshot.cracks) - {(int(x), int(y)) for x, y in points}
+            )
         spots = {ball: atlas.floor.spot_at(*points[ball]) for ball in snapshot.rolling}
         keys = [key for key in self._keys if key in snapshot.keys]
         seated: dict[Cell, int] = {}
         if keys:
-            routes = self._to_key(keys, spots, len(points))
+            routes = _to_key(atlas, keys, spots, len(points))
             cost = TASK_COST * (len(keys) + len(points))
         elif self._level.mode is Mode.LABYRINTH:
             routes = dict.fromkeys(spots, atlas.to_goal())
@@ -82,7 +87,7 @@ class Heuristic:
         if self._has_traps:
             braking = game.feel.gain * pull_at(MOST_DEGREES)
             cost += style.caution * math.fsum(
-                self._danger(points[ball], velocities[ball], braking) for ball in spots
+                _danger(game, points[ball], velocities[ball], braking) for ball in spots
             )
         tasks = len(keys) + (len(points) if keys else len(routes))
         watched = [lead.spot for lead in leads[:1]]
@@ -93,26 +98,29 @@ class Heuristic:
             cost, tasks, left, (tasks, frozenset(seated), *watched), leads, bool(seated)
         )
 
-    def _to_key(self, keys: list[Cell], spots: dict[int, Spot], balls: int) -> dict[int, FlowField]:
-        """No routes if the only ball that could fetch one of them has gone."""
-        for key in keys if len(spots) < balls else ():
-            if all(self._shut.to(key).cost[spot] == math.inf for spot in spots.values()):
-                return {}
-        return dict.fromkeys(spots, self._shut.to(keys[0]))
 
-    def _danger(self, point: list[float], velocity: list[float], braking: float) -> float:
-        """For a trap that lies straight ahead, within the way that the ball needs to stop."""
-        (x, y), (vx, vy) = point, velocity
-        speed = math.sqrt(vx * vx + vy * vy)
-        seconds = REACTION_SECONDS + speed / (2 * braking)
-        for cell in cells_entered((x, y), (x + vx * seconds, y + vy * seconds)):
-            tile = self._level.at(*cell)
-            if tile == Tile.TRAP:
-                to_trap = abs(cell[0] + 0.5 - x) + abs(cell[1] + 0.5 - y) - 0.5
-                return speed * seconds / max(to_trap, 0.25)
-            if tile == Tile.WALL:
-                break
-        return 0.0
+def _to_key(
+    atlas: Atlas, keys: list[Cell], spots: dict[int, Spot], balls: int
+) -> dict[int, FlowField]:
+    """No routes if the only ball that could fetch one of them has gone."""
+    for key in keys if len(spots) < balls else ():
+        if all(atlas.to(key).cost[spot] == math.inf for spot in spots.values()):
+            return {}
+    return dict.fromkeys(spots, atlas.to(keys[0]))
+
+
+def _danger(game: Game, point: list[float], velocity: list[float], braking: float) -> float:
+    """For a hole that lies straight ahead, within the way that the ball needs to stop."""
+    (x, y), (vx, vy) = point, velocity
+    speed = math.sqrt(vx * vx + vy * vy)
+    seconds = REACTION_SECONDS + speed / (2 * braking)
+    for cell in cells_entered((x, y), (x + vx * seconds, y + vy * seconds)):
+        to_hole = abs(cell[0] + 0.5 - x) + abs(cell[1] + 0.5 - y) - 0.5
+        if game.is_hole(cell, ticks(to_hole / speed)):
+            return speed * seconds / max(to_hole, 0.25)
+        if game.level.at(*cell) == Tile.WALL:
+            break
+    return 0.0
 
 
 def _way(

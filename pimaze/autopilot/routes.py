@@ -4,6 +4,7 @@ import heapq
 import math
 from array import array
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import pairwise, permutations
 
 from pimaze.autopilot.budget import SPOTS_BETWEEN_CLOCKS, SearchBudget
@@ -12,6 +13,7 @@ from pimaze.game.shapes import Point
 from pimaze.levels.level import BALLS, Cell, Level, Tile
 
 MOST_KEYS_PERMUTED = 6
+MOST_CRUMBLED_SPOTS = 500_000  # in the atlases that are kept of a crumbling level
 
 
 class FlowField:
@@ -62,11 +64,21 @@ class Atlas:
 
     def __init__(self, level: Level, doors_open: bool, budget: SearchBudget) -> None:
         self.floor = Floor(level, doors_open)
-        self._level, self._budget = level, budget
+        self._level, self._doors_open, self._budget = level, doors_open, budget
+        self._crumbled: dict[frozenset[Cell], Atlas] = {}
         self._goals, self._pockets = tuple(level.cells(Tile.GOAL)), level.cells(Tile.POCKET)
         self._routes: dict[tuple[Cell, ...], FlowField] = {}
         self._to_goal: FlowField | None = None
         self._pockets_from: dict[Spot, list[tuple[Cell, FlowField]]] = {}
+
+    def without(self, holes: frozenset[Cell]) -> "Atlas":
+        """The atlas of the level with traps in place of these tiles."""
+        if holes and holes not in self._crumbled:
+            if len(self._crumbled) * self.floor.size > MOST_CRUMBLED_SPOTS:
+                self._crumbled.clear()
+            level = replace(self._level, rows=self._level.rows_with(holes, Tile.TRAP))
+            self._crumbled[holes] = Atlas(level, self._doors_open, self._budget)
+        return self._crumbled.get(holes, self)
 
     def to(self, *ends: Cell) -> FlowField:
         if ends not in self._routes:

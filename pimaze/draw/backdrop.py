@@ -5,31 +5,34 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from pimaze.draw.palette import Paint
-from pimaze.game import shapes
+from pimaze.draw.looks import LOOKS, Paint
+from pimaze.game import holes, shapes
 from pimaze.game.feel import is_small, ticks
 from pimaze.game.game import Game
-from pimaze.levels.level import PORTALS, Cell, Level, Mode, Tile
+from pimaze.levels.level import Cell, Level, Mode, Tile
 from pimaze.levels.tiles import Trait, tiles_with
 
 BUMPER_FLASH_TICKS = ticks(0.15)
 SPILL_WARNING = 0.75  # of the tilt that a pocket holds
 _SOLID = tiles_with(Trait.WALL)
 _BARE = tiles_with(Trait.BARE)
-_PAINTS: dict[str, Paint] = {
-    **dict.fromkeys(_SOLID, Paint.WALL),
-    Tile.TRAP: Paint.TRAP,
-    Tile.GOAL: Paint.GOAL,
-    Tile.BUMPER: Paint.BUMPER,
-    Tile.STICKY: Paint.STICKY,
-    **{digit: Paint(Paint.PORTAL_1 + index) for index, digit in enumerate(PORTALS)},
+_CHANGING = Tile.POCKET + Tile.KEY + Tile.DOOR  # painted over the still tiles while they last
+_TRAPDOOR_PAINTS = {
+    holes.Footing.FIRM: Paint.TRAPDOOR,
+    holes.Footing.GIVING: Paint.GIVING_WAY,
+    holes.Footing.OPEN: Paint.TRAP,
 }
+_RINGS_APART = 4  # tiles from pocket to pocket; nearer rings would touch
 
 
 class Backdrop:
     def __init__(self, level: Level, margin: int) -> None:
         self._level, self._margin = level, margin
         self._pockets, self._doors = level.cells(Tile.POCKET), level.cells(Tile.DOOR)
+        self._trapdoors = {
+            tile: cells for tile in holes.TRAPDOOR_DELAYS if (cells := level.cells(tile))
+        }
+        self._has_rings = not is_small(level) and not _crowd_each_other(self._pockets)
         self._still = np.zeros((level.height + 2 * margin, level.width + 2 * margin), np.uint8)
         self._paint_still_tiles()
         self._shown: object = None
@@ -39,12 +42,23 @@ class Backdrop:
         """Paint by row and column, margin included. Repainted only when something has changed."""
         flashing = [hit for hit, at in game.bumped.items() if game.ticks - at < BUMPER_FLASH_TICKS]
         spilling = bool(seated) and math.hypot(*game.lean) > SPILL_WARNING * game.feel.pocket_hold
-        showing = game.keys, seated, flashing, spilling
+        footings = [holes.trapdoor_footing(tile, game.ticks) for tile in self._trapdoors]
+        fallen = [
+            cell for cell, at in game.cracks.items() if game.ticks - at >= holes.CRUMBLE_TICKS
+        ]
+        showing = game.keys, seated, flashing, spilling, footings, game.cracks, fallen
         if showing != self._shown:
             self._shown, self._paints = showing, self._still.copy()
             for cell in self._pockets:
                 if cell not in seated:
-                    self._paint(self._paints, self._ring(cell), Paint.POCKET)
+                    ring = self._ring(cell)
+                    self._paint(
+                        self._paints, ring or [cell], Paint.POCKET if ring else Paint.DIMPLE
+                    )
+            for cells, footing in zip(self._trapdoors.values(), footings, strict=True):
+                self._paint(self._paints, cells, _TRAPDOOR_PAINTS[footing])
+            self._paint(self._paints, list(game.cracks), Paint.GIVING_WAY)
+            self._paint(self._paints, fallen, Paint.TRAP)
             self._paint(self._paints, list(seated), Paint.SPILLING if spilling else Paint.FILLED)
             self._paint(self._paints, list(game.keys), Paint.KEY)
             self._paint(self._paints, self._doors if game.keys else [], Paint.DOOR)
@@ -58,19 +72,22 @@ class Backdrop:
             paints[row + self._margin, column + self._margin] = paint
 
     def _ring(self, pocket: Cell) -> list[Cell]:
-        if is_small(self._level):
-            return [pocket]
+        if not self._has_rings:
+            return []
         around = [(pocket[0] + right, pocket[1] + down) for right, down in shapes.BESIDE]
-        return [cell for cell in around if self._level.at(*cell) in _BARE] or [pocket]
+        return [cell for cell in around if self._level.at(*cell) in _BARE]
 
     def _paint_still_tiles(self) -> None:
         level, margin = self._level, self._margin
-        paint_of = np.zeros(256, np.uint8)
-        for tile, paint in _PAINTS.items():
-            paint_of[ord(tile)] = paint
-        if level.mode is Mode.POCKETS:
-            paint_of[ord(Tile.GOAL)] = Paint.FLOOR  # it does nothing there
-        tiles = paint_of[shapes.tile_codes(level)]
+        codes = shapes.tile_codes(level)
+        tiles = np.zeros_like(codes)
+        hidden = _CHANGING + (Tile.GOAL if level.mode is Mode.POCKETS else "")  # it does nothing
+        for tile, (paints, (across, down)) in LOOKS.items():
+            if tile not in hidden and level.has(tile):
+                rows, columns = np.nonzero(codes == ord(tile))
+                tiles[rows, columns] = np.take(
+                    paints, (across * columns + down * rows) % len(paints)
+                )
 
         # The edge is a wall: show it just outside, unless the level draws its own.
         rim = (tiles[0], tiles[-1], tiles[:, 0], tiles[:, -1])
@@ -81,6 +98,13 @@ class Backdrop:
         self._still[margin:-margin, margin:-margin] = tiles
         for run in shapes.diagonal_runs(level):
             self._paint(self._still, _stair_fill(level, run), Paint.WALL)
+
+
+def _crowd_each_other(pockets: list[Cell]) -> bool:
+    """Whether some rings would touch, even at a corner, and so merge into a lattice."""
+    taken, reach = set(pockets), range(-_RINGS_APART, _RINGS_APART + 1)
+    near = [(x, y) for x in reach for y in reach if 0 < x * x + y * y < _RINGS_APART**2]
+    return any((column + x, row + y) in taken for column, row in pockets for x, y in near)
 
 
 def _stair_fill(level: Level, run: list[Cell]) -> list[Cell]:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from hardware.protocols import Light
-from pimaze.draw import palette
+from pimaze.draw import looks, palette
 from pimaze.draw.backdrop import Backdrop
 from pimaze.draw.balls import draw_balls, draw_heap
 from pimaze.draw.camera import Camera
@@ -49,7 +49,9 @@ class Scene:
         left, top = camera.left + self._margin, camera.top + self._margin
         paints = self._backdrop.paints(game, seated)
         view = paints[top : top + self._size[1], left : left + self._size[0]]
-        light: Light = palette.paints_at(seconds).take(view, axis=0)
+        light: Light = looks.paints_at(seconds, game.level.walls).take(view, axis=0)
+        if game.movers:
+            self._draw_movers(light, game.ticks - 1 + between if game.ticks else 0)
         if camera.scrolls and loose:
             self._point_the_way(light, loose, seated)
         if ghosts:
@@ -67,6 +69,11 @@ class Scene:
         heap = self._game.level.mode is Mode.SANDBOX
         x, y = (positions.mean(axis=0) if heap else positions[loose[0]]).tolist()
         return x, y
+
+    def _draw_movers(self, light: Light, tick: float) -> None:
+        colour = looks.mover_colour(self._game.level.walls)
+        points = (point for mover in self._game.movers for point in mover.points(tick))
+        draw_balls(light, [(*self.on_panel(point), colour) for point in points])
 
     def _draw_balls(self, light: Light, loose: tuple[int, ...], between: float) -> None:
         previous, positions = self._game.previous, self._game.positions

@@ -47,6 +47,8 @@ class Feel:
     ball_restitution: float = 0.7  # steel on steel, so that one ball can knock another out
     friction: float = 0.05  # more would brake a ball that is pressed along a wall
     bumper_kick: float = 12.0  # LEDs/s
+    conveyor_speed: float = 6.0  # LEDs/s
+    conveyor_grip: float = 2.5  # per second; a full tilt on easy still makes way against it
 
 
 _FEELS = {
@@ -55,13 +57,25 @@ _FEELS = {
     Difficulty.EXPERT: Feel(gain=150),
 }
 # Held upright and shaken: only knocks are clamped, and grains grip so that a heap has a slope.
-_SANDBOX = Feel(gain=100, most_pull=2.5, ball_restitution=0.2, friction=0.2, bumper_kick=24)
+# Its conveyors are strong enough to lift balls.
+_SANDBOX = Feel(
+    gain=100,
+    most_pull=2.5,
+    ball_restitution=0.2,
+    friction=0.2,
+    bumper_kick=24,
+    conveyor_speed=18,
+    conveyor_grip=14,
+)
 
 
 def feel_of(level: Level, difficulty: Difficulty) -> Feel:
     feel = _SANDBOX if level.mode is Mode.SANDBOX else _FEELS[difficulty]
     if is_small(level):
         return replace(
-            feel, gain=feel.gain * SMALL_LEVEL_GAIN, bumper_kick=feel.bumper_kick * SMALL_LEVEL_GAIN
+            feel,
+            gain=feel.gain * SMALL_LEVEL_GAIN,
+            bumper_kick=feel.bumper_kick * SMALL_LEVEL_GAIN,
+            conveyor_speed=feel.conveyor_speed * SMALL_LEVEL_GAIN,
         )
     return feel

@@ -8,10 +8,11 @@ from numpy.typing import NDArray
 
 import physics
 from pimaze.events import Event, Kind
-from pimaze.game import shapes
-from pimaze.game.feel import DRAG, STICKY_DRAG, TICKS_PER_SECOND, Difficulty, feel_of
-from pimaze.game.hits import hit_events
+from pimaze.game import holes, shapes, surfaces
+from pimaze.game.feel import TICKS_PER_SECOND, Difficulty, feel_of
+from pimaze.game.movers import Mover
 from pimaze.game.playfield import build_playfield
+from pimaze.game.reports import clockwork_events, hit_events
 from pimaze.game.seats import SETTLE_TICKS, WIN_TICKS, Seats, next_seats, seat_events
 from pimaze.game.steering import Steering
 from pimaze.levels.level import Cell, Level, Mode, Tile
@@ -41,6 +42,7 @@ class Snapshot(NamedTuple):
     seats: Seats
     bumped: dict[shapes.Bumper, int]
     last_fall: Cell | None
+    cracks: holes.Cracks
 
 
 class Game:
@@ -58,7 +60,13 @@ class Game:
         self._portals = level.portals()
         self._pockets = set(level.cells(Tile.POCKET))
         self._has_active_tiles = level.has(_ACTIVE_TILES)
-        self._has_sticky_floor = level.has(Tile.STICKY)
+        self._has_own_drags = level.has("".join(surfaces.DRAGS))
+        self._has_pushing_floor = level.has(surfaces.PUSHING)
+        self._gives_way = level.has(tiles_with(Trait.GIVES_WAY))
+        self._trapdoors = {
+            tile: cells[0] for tile in holes.TRAPDOOR_DELAYS if (cells := level.cells(tile))
+        }
+        self.movers: list[Mover] = list(self._playfield.movers.values())
 
         self.ticks = 0
         self.outcome = Outcome.PLAYING
@@ -68,6 +76,7 @@ class Game:
         self.keys = frozenset(level.cells(Tile.KEY))  # still to collect
         self.bumped: dict[shapes.Bumper, int] = {}  # the tick of each one's last hit
         self.last_fall: Cell | None = None  # the goal or trap that last took a ball
+        self.cracks: holes.Cracks = {}
         self._seats: Seats = {}
         self._seats_before = self._seats  # a tick ago
         self._events: list[Event] | None = None  # of the last step; None if it played no tick
@@ -103,6 +112,8 @@ class Game:
         if self._events is None:
             return []
         events = hit_events(self._playfield, self.ticks)
+        if self.movers or self._gives_way:
+            events += clockwork_events(self._playfield, self._trapdoors, self.cracks, self.ticks)
         if self._pockets:
             events += seat_events(self._seats_before, self._seats, self.ticks)
         return events + self._events
@@ -114,6 +125,10 @@ class Game:
             return
         self._events, self._seats_before = [], self._seats
         self._world.gravity = self._steering.pull(ax, ay)
+        if self._has_pushing_floor:
+            self._push_balls()
+        for wall, mover in self._playfield.movers.items():
+            self._world.set_wall_velocity(wall, *mover.velocity(self.ticks))
         self._world.step()
         self.ticks += 1
         self.previous, self.positions = self.positions, self._world.positions.copy()
@@ -121,11 +136,17 @@ class Game:
             self._note_bumps()
         if self._has_active_tiles:
             self._cross_tiles()
+        if self._gives_way:
+            self._drop_balls()
         if self._pockets and self.outcome is Outcome.PLAYING:
             self._seat_balls()
         if self.outcome is not Outcome.PLAYING:
             at = shapes.centre(self.last_fall) if self.last_fall else None
             self._events.append(Event(Kind(self.outcome.value), at, self.seconds))
+
+    def is_hole(self, cell: Cell, ticks_ahead: int = 0) -> bool:
+        """Whether a ball on this tile falls, now or that much later."""
+        return holes.is_hole(self.level.at(*cell), cell, self.cracks, self.ticks + ticks_ahead)
 
     def snapshot(self) -> Snapshot:
         return Snapshot(
@@ -139,6 +160,7 @@ class Game:
             self._seats,
             self.bumped,
             self.last_fall,
+            self.cracks,
         )
 
     def restore(self, snapshot: Snapshot) -> None:
@@ -148,7 +170,7 @@ class Game:
         self.previous = self.positions = snapshot.positions
         self.rolling, self.keys, self._seats = snapshot.rolling, snapshot.keys, snapshot.seats
         self.bumped, self.last_fall = snapshot.bumped, snapshot.last_fall
-        self._events = None
+        self.cracks, self._events = snapshot.cracks, None
 
     def _report(self, kind: Kind, at: shapes.Point, value: float = 0.0) -> None:
         if self._events is not None:
@@ -161,27 +183,41 @@ class Game:
                 self.bumped = self.bumped | {bumper: self.ticks}
                 self._report(Kind.BUMP, bumper.centre, hit.speed)
 
+    def _push_balls(self) -> None:
+        world, points = self._world, self.positions.tolist()
+        velocities, pull = world.velocities.tolist(), world.gravity
+        for ball in self.rolling:
+            x, y = points[ball]
+            if (tile := self.level.at(int(x), int(y))) in surfaces.PUSHING:
+                world.move_ball(
+                    ball, x, y, *surfaces.pushed(tile, velocities[ball], pull, self.feel)
+                )
+
+    def _drop_balls(self) -> None:
+        """The floor may open under a ball that has not moved."""
+        points = self.positions.tolist()
+        for ball in self.rolling:
+            if self.is_hole(cell := (int(points[ball][0]), int(points[ball][1]))):
+                self._lose(ball, cell)
+
     def _cross_tiles(self) -> None:
         starts, ends = self.previous.tolist(), self.positions.tolist()
         for ball in self.rolling:
             start, end = starts[ball], ends[ball]
             if int(start[0]) != int(end[0]) or int(start[1]) != int(end[1]):
+                came_from = self.level.at(int(start[0]), int(start[1]))
                 for cell in shapes.cells_entered(start, end):
-                    if not self._enter(ball, cell):
+                    if not self._enter(ball, cell, came_from):
                         break
+                    came_from = self.level.at(*cell)
 
-    def _enter(self, ball: int, cell: Cell) -> bool:
+    def _enter(self, ball: int, cell: Cell, came_from: str) -> bool:
         """Apply a tile to the ball whose centre has crossed onto it. Does the ball roll on?"""
         tile = self.level.at(*cell)
-        if self._has_sticky_floor:
-            self._world.set_drag(ball, STICKY_DRAG if tile == Tile.STICKY else DRAG)
-        if tile == Tile.TRAP and self.level.mode is Mode.SANDBOX:
-            self._report(Kind.FALL, shapes.centre(cell))
-            self._jump(ball, self._playfield.starts[ball])
-        elif tile == Tile.TRAP:
-            self._report(Kind.FALL, shapes.centre(cell))
-            self._fall(ball, cell)
-            self.outcome = Outcome.LOST
+        if self._has_own_drags:
+            self._world.set_drag(ball, surfaces.drag_on(tile))
+        if tile == Tile.TRAP or (self._gives_way and self.is_hole(cell)):
+            self._lose(ball, cell)
         elif tile == Tile.GOAL and self.level.mode is Mode.LABYRINTH:
             self._report(Kind.GOAL, shapes.centre(cell))
             self._fall(ball, cell)
@@ -193,8 +229,22 @@ class Game:
         else:
             if cell in self.keys:
                 self._collect(cell)
+            elif tile == Tile.CRUMBLING and cell not in self.cracks:
+                self.cracks = self.cracks | {cell: self.ticks}
+                self._report(Kind.CRACK, shapes.centre(cell))
+            elif tile in surfaces.PUSHING and came_from not in surfaces.PUSHING:
+                self._report(Kind.SKID if tile == Tile.ICE else Kind.CARRY, shapes.centre(cell))
             return True
         return False
+
+    def _lose(self, ball: int, cell: Cell) -> None:
+        """A sandbox gives the ball back, at its start."""
+        self._report(Kind.FALL, shapes.centre(cell))
+        if self.level.mode is Mode.SANDBOX:
+            self._jump(ball, self._playfield.starts[ball])
+        else:
+            self._fall(ball, cell)
+            self.outcome = Outcome.LOST
 
     def _collect(self, key: Cell) -> None:
         self.keys -= {key}

@@ -14,6 +14,7 @@ from pimaze.game.feel import (
     WALL_RESTITUTION,
     Feel,
 )
+from pimaze.game.movers import Mover, movers
 from pimaze.levels.level import BALLS, Cell, Level, Tile
 
 
@@ -22,7 +23,8 @@ class Playfield(NamedTuple):
     starts: list[Cell]  # by ball
     walls: dict[int, shapes.Segment]  # by the world's number for it
     door_walls: list[int]
-    bumpers: dict[int, shapes.Bumper]  # by the world's number for it
+    bumpers: dict[int, shapes.Bumper]  # likewise
+    movers: dict[int, Mover]  # likewise
 
 
 def build_playfield(level: Level, feel: Feel, solver: str) -> Playfield:
@@ -37,6 +39,13 @@ def build_playfield(level: Level, feel: Feel, solver: str) -> Playfield:
     shut = set(shapes.outline(level, Tile.WALL + Tile.DOOR)) if level.has(Tile.DOOR) else set()
     doors = add_walls(sorted(shut.difference(outline)))
 
+    moving = {}
+    for mover in movers(level):
+        points = mover.points(0)
+        ends = *points[0], *points[-1]
+        wall = world.add_moving_wall(*ends, radius=mover.radius, restitution=WALL_RESTITUTION)
+        moving[wall] = mover
+
     bumpers = {}
     for bumper in shapes.bumpers(level):
         bumpers[world.add_bumper(*bumper.centre, bumper.side / 2, feel.bumper_kick)] = bumper
@@ -49,4 +58,4 @@ def build_playfield(level: Level, feel: Feel, solver: str) -> Playfield:
     for cell in starts:
         mass = HEAVY_MASS if level.at(*cell) == Tile.HEAVY else 1.0
         world.add_ball(*shapes.centre(cell), BALL_RADIUS, mass=mass)
-    return Playfield(world, starts, walls | doors, list(doors), bumpers)
+    return Playfield(world, starts, walls | doors, list(doors), bumpers, moving)

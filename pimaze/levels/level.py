@@ -1,5 +1,6 @@
 """A level: a grid of tiles, one per LED."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
@@ -7,12 +8,13 @@ from typing import TypeAlias
 
 from pimaze.levels.tiles import BALLS, PORTALS, Tile
 
-__all__ = ["BALLS", "MAX_BALLS", "MAX_SIDE", "PORTALS", "Cell", "Level", "Mode", "Tile"]
+__all__ = ["BALLS", "PORTALS", "Tile"]  # handed on from the table of tiles
 
 Cell: TypeAlias = tuple[int, int]  # column, row; its centre is at (column + 0.5, row + 0.5)
 
 MAX_SIDE = 512  # tiles
 MAX_BALLS = 4096
+MAX_MOVING_TILES = 256  # each is drawn in every frame
 _OBVIOUS = Tile.WALL + Tile.FLOOR + Tile.START
 
 
@@ -22,12 +24,26 @@ class Mode(StrEnum):
     SANDBOX = "sandbox"
 
 
+class WallColour(StrEnum):
+    BLUE = "blue"
+    SKY = "sky"
+    TEAL = "teal"
+    GREEN = "green"
+    MOSS = "moss"
+    BROWN = "brown"
+    PLUM = "plum"
+    PURPLE = "purple"
+
+
 @dataclass(frozen=True)
 class Level:
     name: str
     rows: tuple[str, ...]  # equally long, of Tile characters
     par: float | None = None  # s, the autopilot's time at normal difficulty
     file: str = field(default="", compare=False)  # its name in the folder of own levels, if any
+    world: str = ""  # the group of levels that it belongs to
+    idea: str = ""  # one line that says what it is about
+    walls: WallColour = WallColour.BLUE
 
     @property
     def identity(self) -> str:
@@ -78,6 +94,13 @@ class Level:
             for column, tile in enumerate(line)
             if tile in tiles
         ]
+
+    def rows_with(self, cells: Iterable[Cell], tile: Tile) -> tuple[str, ...]:
+        """Its rows, with this tile in these places."""
+        rows = list(self.rows)
+        for column, row in cells:
+            rows[row] = rows[row][:column] + tile + rows[row][column + 1 :]
+        return tuple(rows)
 
     def portals(self) -> dict[Cell, Cell]:
         """Each portal's other end."""

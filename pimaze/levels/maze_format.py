@@ -8,15 +8,16 @@ from typing import NamedTuple
 
 from pimaze.errors import InputError, did_you_mean
 from pimaze.files.text import plain_spaces, printable, quoted, without_tabs
-from pimaze.levels.level import MAX_SIDE, Level, Tile
+from pimaze.levels.level import MAX_SIDE, Level, Tile, WallColour
 from pimaze.levels.validation import TOO_HIGH, TOO_WIDE, LevelFault, validate
 
 FORMAT = 1  # a file without a `format` key is format 1
 SUFFIX = ".maze"
-MAX_NAME = 80  # characters
+MAX_NAME, MAX_IDEA = 80, 160  # characters
 MAX_LINES = 8 * MAX_SIDE  # room for a header and for blank lines
 
-_KEYS = ("name", "par", "format")
+_KEYS = ("name", "par", "format", "world", "idea", "walls")
+_SINGLE_KEYS = _KEYS[:3]  # of the others, the last one counts
 _TILES = "".join(Tile)
 _CANONICAL = str.maketrans(_TILES.lower() + " ", _TILES + Tile.FLOOR)
 _NOT_A_TILE = re.compile(f"[^{re.escape(_TILES)}]")
@@ -47,7 +48,14 @@ def parse_maze(text: str, source: str) -> Level:
     grid, indent = _grid(lines[first_row:], source)
     rows = [_tiles(line, indent, source) for line in grid]
     width = max(map(len, rows))
-    level = Level(level_name(name), tuple(row.ljust(width, Tile.FLOOR) for row in rows), par)
+    level = Level(
+        level_name(name),
+        tuple(row.ljust(width, Tile.FLOOR) for row in rows),
+        par,
+        world=_one_line(header["world"].text, MAX_NAME) if "world" in header else "",
+        idea=_one_line(header["idea"].text, MAX_IDEA) if "idea" in header else "",
+        walls=_wall_colour(header["walls"], source) if "walls" in header else WallColour.BLUE,
+    )
     try:
         validate(level)
     except LevelFault as fault:
@@ -62,17 +70,39 @@ def has_header(text: str) -> bool:
     above = _RULE.split(text[:4096], maxsplit=1)
     lines = [line for line in above[0].split("\n") if line.strip()]
     keys = {entry[1].strip().casefold() if (entry := _ENTRY.fullmatch(n)) else "" for n in lines}
-    return len(above) == 2 and "" not in keys and not keys.isdisjoint(_KEYS)
+    return len(above) == 2 and "" not in keys and not keys.isdisjoint(_SINGLE_KEYS)
 
 
 def format_maze(level: Level) -> str:
-    par = [] if level.par is None else [f"par: {level.par:g}"]
-    return "\n".join([f"name: {level_name(level.name)}", *par, "---", *level.rows, ""])
+    header = {
+        "name": level_name(level.name),
+        "world": _one_line(level.world, MAX_NAME),
+        "walls": "" if level.walls is WallColour.BLUE else level.walls,
+        "idea": _one_line(level.idea, MAX_IDEA),
+        "par": "" if level.par is None else f"{level.par:g}",
+    }
+    lines = [f"{key}: {value}" for key, value in header.items() if value]
+    return "\n".join([*lines, "---", *level.rows, ""])
 
 
 def level_name(text: str) -> str:
     """`text` as a name: one short line that is safe to print."""
-    return printable(" ".join(text.split())[:MAX_NAME]).strip() or "Untitled"
+    return _one_line(text, MAX_NAME) or "Untitled"
+
+
+def _one_line(text: str, longest: int) -> str:
+    return printable(" ".join(text.split())[:longest]).strip()
+
+
+def _wall_colour(entry: _Line, source: str) -> WallColour:
+    """Any other value is only a warning, because `walls` may be a key of the writer's own."""
+    if entry.text.casefold() in tuple(WallColour):
+        return WallColour(entry.text.casefold())
+    log.warning(
+        "%s: line %d: the walls stay blue, because %s is not one of %s.",
+        *(source, entry.number, quoted(entry.text), ", ".join(WallColour)),
+    )
+    return WallColour.BLUE
 
 
 def _header(lines: list[_Line], source: str) -> dict[str, _Line]:
@@ -88,7 +118,7 @@ def _header(lines: list[_Line], source: str) -> dict[str, _Line]:
                 "Write it as `name: ...` or `note: ...`, or move it below."
             )
         key, value = entry[1].strip().casefold(), entry[2].strip()
-        if key in header:
+        if key in header and key in _SINGLE_KEYS:
             raise InputError(f"{where}: a second `{key}`. Keep one.")
         if key == "format" and value != str(FORMAT):
             raise InputError(

@@ -14,9 +14,14 @@ class Trait(Flag):
     BLOCKS = auto()  # no route leads across it
     ACTS = auto()  # it has a rule for a ball that rolls onto it
     PORTAL = auto()
+    MOVES = auto()  # it marks a moving wall, which the solver carries and the scene draws
+    GIVES_WAY = auto()  # it is a hole at some times and floor at others
 
 
 _PORTAL = "Each digit stands twice. A ball that rolls onto one leaves from the other."
+_CONVEYOR = Trait.ACTS | Trait.BARE
+_HUB = Trait.MOVES | Trait.BLOCKS
+_WEAK = Trait.ACTS | Trait.GIVES_WAY
 
 
 class Tile(StrEnum):
@@ -51,6 +56,18 @@ class Tile(StrEnum):
     PORTAL_2 = "2", "Portal", _PORTAL, Trait.ACTS | Trait.PORTAL
     PORTAL_3 = "3", "Portal", _PORTAL, Trait.ACTS | Trait.PORTAL
     PORTAL_4 = "4", "Portal", _PORTAL, Trait.ACTS | Trait.PORTAL
+    WINDMILL = "W", "Windmill", "Two sails turn clockwise, and sweep a ball along.", _HUB
+    BACK_WINDMILL = "M", "Windmill", "Two sails turn anticlockwise, and sweep a ball along.", _HUB
+    GATE = "=", "Sliding gate", "Slides left and right, as far as it has room.", Trait.MOVES
+    UPRIGHT_GATE = "|", "Sliding gate", "Slides up and down, as far as it has room.", Trait.MOVES
+    TRAPDOOR = "T", "Trapdoor", "Opens and shuts. It flickers before it opens.", _WEAK
+    LATE_TRAPDOOR = "Y", "Trapdoor", "Opens and shuts, by turns with the other kind.", _WEAK
+    CRUMBLING = "%", "Crumbling floor", "Falls away soon after a ball has touched it.", _WEAK
+    ICE = "I", "Ice", "A ball slides on, and is hard to steer.", Trait.ACTS | Trait.BARE
+    CONVEYOR_LEFT = "<", "Conveyor", "Carries a ball to the left.", _CONVEYOR
+    CONVEYOR_RIGHT = ">", "Conveyor", "Carries a ball to the right.", _CONVEYOR
+    CONVEYOR_UP = "^", "Conveyor", "Carries a ball up.", _CONVEYOR
+    CONVEYOR_DOWN = "V", "Conveyor", "Carries a ball down.", _CONVEYOR
 
 
 def tiles_with(traits: Trait) -> str:

@@ -2,7 +2,17 @@
 
 from collections.abc import Iterator
 
-from pimaze.levels.level import BALLS, MAX_BALLS, MAX_SIDE, PORTALS, Cell, Level, Tile
+from pimaze.levels.level import (
+    BALLS,
+    MAX_BALLS,
+    MAX_MOVING_TILES,
+    MAX_SIDE,
+    PORTALS,
+    Cell,
+    Level,
+    Tile,
+)
+from pimaze.levels.tiles import Trait, tiles_with
 
 TOO_WIDE = f"a level is at most {MAX_SIDE} tiles wide. Trim it."
 TOO_HIGH = f"a level is at most {MAX_SIDE} tiles high. Trim it."
@@ -35,6 +45,11 @@ def faults(level: Level) -> Iterator[LevelFault]:
             yield LevelFault(f"portal {digit} has {count}. Write its digit twice.", ends[:3][-1])
     if level.has(Tile.DOOR) and not level.has(Tile.KEY):
         yield LevelFault("this door has no key. Add a K.", level.cells(Tile.DOOR)[0])
+    if len(moving := level.cells(tiles_with(Trait.MOVES))) > MAX_MOVING_TILES:
+        yield LevelFault(
+            f"a level has at most {MAX_MOVING_TILES} tiles of gates and windmills. Remove some.",
+            moving[MAX_MOVING_TILES],
+        )
 
 
 def _ball_faults(level: Level) -> Iterator[LevelFault]:

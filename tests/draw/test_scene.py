@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from hardware.leds.dimmer import Dimmer
-from pimaze.draw import palette
+from pimaze.draw import looks
 from pimaze.draw.balls import draw_balls, draw_heap
 from pimaze.draw.canvas import blank
 from pimaze.draw.scene import Scene
@@ -11,7 +11,7 @@ from tests.game.support import roll, throw
 from tests.support import level
 
 WALL, BALL, DARK = [0, 1, 8], [38, 38, 38], [0, 0, 0]
-ALL_TILES = level("S#XG*K.1", "H/~D...1", "2233.44.", *["." * 8] * 5)
+ALL_TILES = level("S#XG*K.1", "H/~D...1", "2233.44.", "TY%%II~~", "<<<>V^..", *["." * 8] * 3)
 
 
 def leds(scene, seconds=0.0, brightness=0.15, **options):
@@ -34,13 +34,13 @@ def test_tiles_have_their_colours():
 def test_no_tile_ever_goes_black(brightness):
     scene = Scene(Game(ALL_TILES), (8, 8))
     lit = np.array([[tile != "." for tile in row] for row in ALL_TILES.rows])
-    for seconds in np.arange(0, palette.CYCLE_SECONDS, 0.03):
+    for seconds in np.arange(0, looks.CYCLE_SECONDS, 0.03):
         assert (leds(scene, seconds, brightness).any(axis=2) == lit).all()
 
 
 def test_the_ball_is_the_only_white_thing():
     scene = Scene(Game(ALL_TILES), (8, 8))
-    for seconds in np.arange(0, palette.CYCLE_SECONDS, 0.1):
+    for seconds in np.arange(0, looks.CYCLE_SECONDS, 0.1):
         frame = leds(scene, seconds).astype(int)
         whitish = frame.min(axis=2) * 2 > frame.max(axis=2)
         assert np.argwhere(whitish).tolist() == [[0, 0]]
@@ -82,7 +82,7 @@ def test_both_ways_of_drawing_balls_agree():
 def test_a_pocket_is_a_ring_until_it_is_filled():
     game = Game(level("S" + "." * 8, "." * 9, "....U....", "." * 9, "S.......U"))
     scene = Scene(game, (9, 5))
-    assert leds(scene)[2, 3:6].tolist() == [[0, 3, 2], DARK, [0, 3, 2]]
+    assert leds(scene)[2, 3:6].tolist() == [[0, 6, 3], DARK, [0, 6, 3]]
     roll(throw(game, 4.5, 2.5, 0, 0), 0, 0, 0.4)
     assert leds(scene)[2, 3:6].tolist() == [DARK, [14, 38, 0], DARK]
     roll(game, 0, 13, 0.2)

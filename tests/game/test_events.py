@@ -3,7 +3,7 @@
 import pytest
 
 from pimaze.game.game import Game
-from pimaze.game.hits import MOST_HITS
+from pimaze.game.reports import MOST_HITS
 from pimaze.levels.library import load_level
 from tests.game.support import heard, roll
 from tests.support import level

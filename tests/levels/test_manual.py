@@ -15,5 +15,5 @@ def test_its_example_can_be_won(tmp_path):
 
 def test_it_lists_every_tile():
     table = re.search(r"\| Tile \|.*?\n\n", MANUAL, re.DOTALL)[0]
-    first_cells = "".join(row.split("|")[1] for row in table.strip().splitlines())
-    assert sorted(re.findall("`(.)`", first_cells)) == sorted(Tile)
+    first_cells = "".join(row.split(" | ")[0] for row in table.strip().splitlines())
+    assert sorted(re.findall(r"`\\?(.)`", first_cells)) == sorted(Tile)

@@ -49,4 +49,9 @@ def _has_come_to_nothing(game, before):
     """Every ball is at rest, and not all of them are in pockets, waiting to be counted."""
     is_still = abs(game.positions - before).max() < AT_REST and abs(game.velocities).max() < 0.1
     tiles = (game.level.at(int(x), int(y)) for x, y in game.positions.tolist())
-    return is_still and any(tile != "U" for tile in tiles)
+    return is_still and any(tile != "U" for tile in tiles) and not _may_be_moved(game)
+
+
+def _may_be_moved(game):
+    points = game.positions[list(game.rolling)].tolist()
+    return any(mover.distance_to_sweep(x, y) < 1 for mover in game.movers for x, y in points)

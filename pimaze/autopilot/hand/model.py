@@ -6,20 +6,28 @@ It knows the whole map, never learns, and never asks the solver about the future
 import math
 import random
 from collections import deque
+from dataclasses import replace
 from typing import NamedTuple
 
 from pimaze.autopilot.hand import Profile
-from pimaze.autopilot.hand.survey import Survey, Way, cell_at, node_at, survey, way_to
-from pimaze.game.feel import DRAG, STICKY_DRAG, TICK, ticks
+from pimaze.autopilot.hand.grid import cell_at, node_at
+from pimaze.autopilot.hand.survey import Survey, Way, survey, way_to
+from pimaze.autopilot.hand.timetable import timetable_of
+from pimaze.autopilot.hand.waiting import Waiting
+from pimaze.game import surfaces
+from pimaze.game.feel import TICK, ticks
 from pimaze.game.game import Game
 from pimaze.levels.level import Cell, Tile
+from pimaze.levels.tiles import Trait, tiles_with
 
 GLANCE = 0.05  # s between decisions
 BLUR = 0.25  # LEDs by which it misplaces a ball
 MOST_WATCHED = 4  # balls that it keeps from traps at once
 PATIENCE = 5.0  # s without headway, after which it tries a random tilt
+WAITING_RATE = 1.5  # LEDs/s of speed for each LED that is left to where it waits
 GENTLE = 0.65  # of the tilt that a pocket holds: its limit while a ball is seated
 
+_HOLES = Tile.TRAP + tiles_with(Trait.GIVES_WAY)
 _TASK_COST = 1e4  # of a key or a ball; more than any way costs
 
 
@@ -50,7 +58,9 @@ class HandModel:
         self._neutral = complex(math.cos(math.radians(neutral)), math.sin(math.radians(neutral)))
         level = game.level
         self._ends = frozenset(level.cells(Tile.POCKET) or level.cells(Tile.GOAL))
-        self._most_watched = MOST_WATCHED if level.has(Tile.TRAP) else 1
+        self._most_watched = MOST_WATCHED if level.has(_HOLES) else 1
+        self._map, self._mapped_keys = level, game.keys  # the level as it has last taken it in
+        self._waiting = Waiting(timetable_of(level), profile, rng)
         lag = round(profile.delay / GLANCE)
         self._sights: deque[Sight] = deque(maxlen=lag + 1)
         self._meant = deque([0j] * lag, maxlen=lag)  # the tilts whose effect it has not yet seen
@@ -89,7 +99,9 @@ class HandModel:
 
     def _decide(self, sight: Sight) -> complex:
         """Steers the ball that is nearest to a target, and any other that is in danger."""
-        level, feel = self._game.level, self._game.feel
+        if sight.keys != self._mapped_keys:
+            self._take_in_the_holes(sight)
+        level, feel = self._map, self._game.feel
         loose = [ball for ball in sight.rolling if ball not in sight.seated.values()]
         targets = sight.keys or self._ends.difference(sight.seated)
         if not loose or not targets:
@@ -104,7 +116,7 @@ class HandModel:
         loose.sort(key=cost_of)
         self._lead = loose[0]
         wishes = [
-            self._wish(*self._guess(sight, ball, floor), way, floor)
+            self._wish(*self._guess(sight, ball, floor), way, floor, ball == self._lead)
             for ball in loose[: self._most_watched]
         ]
         weights = [(rank == 0) + 2 * wish.danger for rank, wish in enumerate(wishes)]
@@ -114,9 +126,15 @@ class HandModel:
         most = GENTLE * feel.pocket_hold if sight.seated else feel.most_pull
         return tilt * min(1, most / (abs(tilt) or 1))
 
+    def _take_in_the_holes(self, sight: Sight) -> None:
+        """It plans anew after each key, and then avoids the floor that it has cracked."""
+        game, self._mapped_keys = self._game, sight.keys
+        gone = set(game.cracks).difference(map(cell_at, sight.positions))
+        self._map = replace(game.level, rows=game.level.rows_with(gone, Tile.TRAP))
+
     def _impatience(self, left: float) -> complex:
         """A random tilt that fades, each time that it has been getting nowhere."""
-        self._stuck_seconds += GLANCE
+        self._stuck_seconds += 0 if self._waiting.is_waiting else GLANCE
         if left < self._least_left - 0.5:
             self._least_left, self._stuck_seconds = left, 0.0
         if self._stuck_seconds > PATIENCE:
@@ -128,9 +146,9 @@ class HandModel:
         """Where a ball that was seen a moment ago is now: walls stop it, and nothing bounces."""
         position, velocity = sight.positions[ball] + self._blur, sight.velocities[ball]
         velocity += self._noise(0.3 + self._profile.error * abs(velocity))
-        dt, drag = GLANCE * self._profile.foresight, self._drag(position)
+        dt, (grip, drag, drift) = GLANCE * self._profile.foresight, self._surface(position)
         for tilt in self._meant:
-            velocity += (tilt * self._believed_gain - drag * velocity) * dt
+            velocity += (tilt * self._believed_gain * grip + drift - drag * velocity) * dt
             if here := floor.get(node_at(position)):
                 for normal in here.wall_normals:
                     velocity -= normal * min((velocity / normal).real, 0)
@@ -138,10 +156,17 @@ class HandModel:
                 position += velocity * dt
         return position, velocity
 
-    def _drag(self, point: complex) -> float:
-        return STICKY_DRAG if self._game.level.at(*cell_at(point)) == Tile.STICKY else DRAG
+    def _surface(self, point: complex) -> tuple[float, float, complex]:
+        """The share of the pull that takes hold there, the drag, and the floor's own push."""
+        tile, feel = self._game.level.at(*cell_at(point)), self._game.feel
+        if flow := surfaces.CONVEYORS.get(tile):
+            push = complex(*flow) * feel.conveyor_speed * feel.conveyor_grip
+            return 1.0, surfaces.drag_on(tile) + feel.conveyor_grip, push
+        return surfaces.ICE_GRIP if tile == Tile.ICE else 1.0, surfaces.drag_on(tile), 0j
 
-    def _wish(self, position: complex, velocity: complex, way: Way, floor: Survey) -> Wish:
+    def _wish(
+        self, position: complex, velocity: complex, way: Way, floor: Survey, is_lead: bool
+    ) -> Wish:
         profile = self._profile
         around = (node_at(position + offset) for offset in (0, 0.4, -0.4, 0.4j, -0.4j))
         node = next((node for node in around if node in way), None)
@@ -152,10 +177,13 @@ class HandModel:
             if aim in way and abs(way[aim].onward - aim) < 1:  # not through a portal
                 aim = way[aim].onward
         wanted = (aim - position) * speed / max(abs(aim - position), 0.8)
+        if is_lead and (kerb := self._waiting.place(node, way, self._game.ticks)) is not None:
+            wanted = (kerb - position) * speed / max(abs(kerb - position), speed / WAITING_RATE)
         pull = (wanted - velocity) / profile.response
         if wanted and floor[node].trap < 4:  # near a trap it brakes hard, but speeds up gently
             pull -= wanted * max((pull / wanted).real - 1.2 * profile.speed / abs(wanted), 0)
-        pull += self._drag(position + 0.2 * velocity) * wanted
+        _, drag, drift = self._surface(position + 0.2 * velocity)
+        pull += drag * wanted - drift
         path = (floor.get(node_at(position + velocity * soon)) for soon in (0, 0.15, 0.3, 0.45))
         clearance = min((ahead.trap for ahead in path if ahead), default=2)
         return Wish(cost, pull, max(2 - clearance, 0) ** 2)

@@ -1,7 +1,4 @@
-"""What the model knows of a level: where a ball fits, and the safest way to each target.
-
-It plans on a grid of half LEDs. Points and vectors are complex numbers: right + down * 1j.
-"""
+"""What the model knows of a level: where a ball fits, and the safest way to each target."""
 
 import heapq
 import math
@@ -12,7 +9,10 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
+from pimaze.autopilot.hand.grid import cell_at, centre
+from pimaze.autopilot.hand.timetable import timetable_of
 from pimaze.game import shapes
+from pimaze.game.surfaces import CONVEYORS
 from pimaze.levels.level import Cell, Level, Tile
 
 TOUCHING, TOO_TIGHT = 0.75, 0.44  # LEDs from a ball's centre to a wall
@@ -24,6 +24,7 @@ _STEPS = [complex(x, y) / 2 for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y]
 
 class Surroundings(NamedTuple):
     trap: float  # LEDs to the nearest
+    trapdoor: float
     bumper: float
     wall_normals: list[complex]  # of the walls that a ball there touches
 
@@ -38,33 +39,22 @@ Survey: TypeAlias = dict[complex, Surroundings]
 Way: TypeAlias = dict[complex, Waypoint]
 
 
-def cell_at(point: complex) -> Cell:
-    return math.floor(point.real), math.floor(point.imag)
-
-
-def node_at(point: complex) -> complex:
-    """The nearest point of the grid."""
-    return complex(round(2 * point.real) / 2, round(2 * point.imag) / 2)
-
-
-def centre(cell: Cell) -> complex:
-    return complex(*shapes.centre(cell))
-
-
 @lru_cache(4)
 def survey(level: Level, doors_shut: bool) -> Survey:
     """Each node of the grid that has room for a ball."""
-    solid = Tile.WALL + (Tile.DOOR if doors_shut else "")
+    solid = Tile.WALL + Tile.WINDMILL + Tile.BACK_WINDMILL + (Tile.DOOR if doors_shut else "")
     walls = _nearby_walls((*shapes.outline(level, solid), *shapes.diagonals(level)))
     traps = _distances(level, level.cells(Tile.TRAP))
     bumpers = _distances(level, level.cells(Tile.BUMPER))
+    trapdoors = _distances(level, level.cells(Tile.TRAPDOOR + Tile.LATE_TRAPDOOR))
     found = {}
     for y, x in product(range(1, 2 * level.height), range(1, 2 * level.width)):
         node, trap, bumper = complex(x, y) / 2, traps[y][x], bumpers[y][x]
         offsets = walls.get(node, [])
         is_clear = all(abs(offset) > TOO_TIGHT for offset in offsets)
         if is_clear and trap and bumper and level.at(*cell_at(node)) not in solid:
-            found[node] = Surroundings(trap, bumper, [offset / abs(offset) for offset in offsets])
+            normals = [offset / abs(offset) for offset in offsets]
+            found[node] = Surroundings(trap, trapdoors[y][x], bumper, normals)
     return found
 
 
@@ -97,8 +87,12 @@ def _distances(level: Level, cells: list[Cell]) -> list[list[float]]:
 def way_to(
     level: Level, doors_shut: bool, targets: frozenset[Cell], filled: frozenset[Cell], top: float
 ) -> Way:
-    """Dijkstra's search back from the targets. It shuns traps, bumpers and `filled` pockets."""
+    """Dijkstra's search back from the targets.
+
+    It shuns traps, bumpers, `filled` pockets, places that are often barred, and going upstream.
+    """
     floor = survey(level, doors_shut)
+    barred = timetable_of(level).zone
     portals = {centre(one): centre(other) for one, other in level.portals().items()}
     crowded = {centre(cell) + step * far for cell in filled for step in _STEPS for far in (0, 1, 2)}
     arrival = top if level.at(*min(targets)) == Tile.GOAL else ARRIVAL_SPEED
@@ -109,13 +103,16 @@ def way_to(
         cost, _, node, onward, speed = heapq.heappop(queue)
         if node in way or node not in floor:
             continue
-        trap, bumper, _ = floor[node]
-        speed = min(speed, top, top * (0.15 + 0.15 * trap))
+        trap, trapdoor, bumper, _ = floor[node]
+        speed = min(speed, top, top * (0.15 + 0.15 * trap), top * (0.35 + 0.1 * trapdoor))
         way[node] = Waypoint(cost, onward, speed)
         toll = 1 + 6 / (trap + 0.2) ** 2 + 3 * (bumper < 1.1) + 12 * (node in crowded)
+        toll += 20 * barred.get(node, 0) ** 2 + 4 * max(1.5 - trapdoor, 0)
+        flow = complex(*CONVEYORS.get(level.at(*cell_at(node)), (0, 0)))
         entrance = portals.get(node, node)  # the way to a portal leads through its other end
         for step in _STEPS:
-            rank, dearer = next(order), cost + toll * abs(step)
+            upstream = max((step * flow.conjugate()).real, 0)  # the ball rolls against `step`
+            rank, dearer = next(order), cost + toll * abs(step) + 3 * upstream
             before_braking = math.sqrt(speed**2 + 2 * top * abs(step))
             if entrance + step not in way:
                 heapq.heappush(queue, (dearer, rank, entrance + step, entrance, before_braking))

@@ -1,8 +1,11 @@
-"""The solver's hits as events."""
+"""The events of a tick that are worked out only when someone asks for them."""
 
 from pimaze.events import Event, Kind
+from pimaze.game.holes import CRUMBLE_TICKS, Cracks, opens
+from pimaze.game.movers import Gate
 from pimaze.game.playfield import Playfield
-from pimaze.game.shapes import Point, Segment
+from pimaze.game.shapes import Point, Segment, centre
+from pimaze.levels.level import Cell
 
 MOST_HITS = 3  # in one tick; only the hardest are reported
 HEAP_FROM = 32  # balls
@@ -20,12 +23,31 @@ def hit_events(playfield: Playfield, tick: int) -> list[Event]:
     events = []
     for ball, kind, other, speed in hits:
         x, y = world.positions[ball].tolist()
-        if kind == "wall":
-            wall = playfield.walls.get(other)
-            events.append(Event(Kind.HIT, _nearest_point(wall, x, y) if wall else (x, y), speed))
+        if kind == "wall" and other in playfield.movers:
+            events.append(Event(Kind.SWAT, (x, y), speed))
+        elif kind == "wall":
+            events.append(Event(Kind.HIT, _nearest_point(playfield.walls[other], x, y), speed))
         elif kind == "ball":
             other_x, other_y = world.positions[other].tolist()
             events.append(Event(Kind.CLACK, ((x + other_x) / 2, (y + other_y) / 2), speed))
+    return events
+
+
+def clockwork_events(
+    playfield: Playfield, trapdoors: dict[str, Cell], cracks: Cracks, tick: int
+) -> list[Event]:
+    """What the level did by itself. `trapdoors` holds one cell of each kind."""
+    events = [
+        Event(Kind.CLUNK, mover.points(tick)[mover.length // 2])
+        for mover in playfield.movers.values()
+        if isinstance(mover, Gate) and mover.arrives(tick)
+    ]
+    for tile, cell in trapdoors.items():
+        if opens(tile, tick):
+            events.append(Event(Kind.TRAPDOOR, centre(cell)))
+    for cell, cracked in cracks.items():
+        if tick - cracked == CRUMBLE_TICKS:
+            events.append(Event(Kind.CRUMBLE, centre(cell)))
     return events
 
 

@@ -1,0 +1,158 @@
+"""How each tile looks. Hue alone fails colour-blind players, so tiles also differ in motion."""
+
+from enum import IntEnum, auto
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pimaze.draw import palette
+from pimaze.draw.palette import Colour, led
+from pimaze.levels.level import Tile, WallColour
+from pimaze.levels.tiles import Trait
+
+CYCLE_SECONDS = 4.0  # every tile's movement repeats in this time
+MOVER_LIGHT = 3.0  # times the walls': a windmill or a gate is a wall that stands out
+_STEPS = 128  # in a cycle
+
+WALLS = {  # all dim, because bright or grey walls swamp the ball
+    WallColour.BLUE: palette.WALL,
+    WallColour.SKY: led(0, 3, 7),
+    WallColour.TEAL: led(0, 3, 3),
+    WallColour.GREEN: led(0, 4, 1),
+    WallColour.MOSS: led(1, 3, 0),
+    WallColour.BROWN: led(4, 1, 0),
+    WallColour.PLUM: led(4, 0, 3),
+    WallColour.PURPLE: led(2, 0, 6),
+}
+
+
+class Paint(IntEnum):
+    """What an LED of the level shows."""
+
+    FLOOR = 0
+    WALL = auto()
+    TRAP = auto()
+    TRAPDOOR = auto()  # while it is shut
+    GIVING_WAY = auto()
+    GOAL = auto()
+    POCKET = auto()  # one LED of its ring
+    DIMPLE = auto()  # a pocket with no room for a ring
+    FILLED = auto()
+    SPILLING = auto()
+    BUMPER = auto()
+    BUMPED = auto()
+    KEY = auto()
+    DOOR = auto()
+    PORTAL_1 = auto()
+    PORTAL_2 = auto()
+    PORTAL_3 = auto()
+    PORTAL_4 = auto()
+    STICKY_1 = auto()
+    STICKY_2 = auto()
+    CRUMBLING_1 = auto()
+    CRUMBLING_2 = auto()
+    ICE_1 = auto()
+    ICE_2 = auto()
+    CONVEYOR_1 = auto()
+    CONVEYOR_2 = auto()
+    CONVEYOR_3 = auto()
+
+
+class Pulse(NamedTuple):
+    colour: Colour
+    beats: int = 0  # in a cycle
+    least: float = 1.0  # the share of its light that is left at the bottom of a beat
+    delay: float = 0.0  # beats
+
+
+_STICKY, _ICE, _CONVEYOR = led(4, 4, 0), led(3, 8, 11), led(3, 10, 0)
+_PULSES = {
+    Paint.FLOOR: Pulse(palette.BLACK),
+    Paint.WALL: Pulse(palette.WALL),
+    Paint.TRAP: Pulse(palette.RED, 7, 0.45),
+    Paint.TRAPDOOR: Pulse(led(4, 0, 0)),
+    Paint.GIVING_WAY: Pulse(led(22, 7, 0), 24, 0.3),
+    Paint.GOAL: Pulse(palette.CYAN, 3, 0.25),
+    Paint.POCKET: Pulse(led(0, 6, 3), 2, 0.45),
+    Paint.DIMPLE: Pulse(led(0, 14, 7), 2, 0.3),
+    Paint.FILLED: Pulse(palette.GREEN),
+    Paint.SPILLING: Pulse(palette.GREEN, 24, 0.15),
+    Paint.BUMPER: Pulse(palette.VIOLET),
+    Paint.BUMPED: Pulse(led(38, 8, 38)),
+    Paint.KEY: Pulse(palette.GOLD, 6, 0.1),
+    Paint.DOOR: Pulse(led(13, 9, 0)),  # steady: to many eyes its hue is a trap's
+    Paint.PORTAL_1: Pulse(palette.MAGENTA, 10, 0.15),  # the two ends of a portal beat together
+    Paint.PORTAL_2: Pulse(led(0, 34, 4), 12, 0.15),
+    Paint.PORTAL_3: Pulse(led(0, 14, 38), 6, 0.25),
+    Paint.PORTAL_4: Pulse(led(8, 36, 16), 6, 0.15, 0.5),
+    Paint.STICKY_1: Pulse(_STICKY, 1, 0.4),
+    Paint.STICKY_2: Pulse(_STICKY, 1, 0.4, 0.5),
+    Paint.CRUMBLING_1: Pulse(led(8, 3, 0)),
+    Paint.CRUMBLING_2: Pulse(led(2, 1, 0)),
+    Paint.ICE_1: Pulse(_ICE, 3, 0.4),
+    Paint.ICE_2: Pulse(_ICE, 3, 0.4, 0.5),
+    Paint.CONVEYOR_1: Pulse(_CONVEYOR, 8, 0.16),
+    Paint.CONVEYOR_2: Pulse(_CONVEYOR, 8, 0.16, 1 / 3),
+    Paint.CONVEYOR_3: Pulse(_CONVEYOR, 8, 0.16, 2 / 3),
+}
+
+
+class Look(NamedTuple):
+    """A tile at the start of a level. Several paints take turns, from tile to tile."""
+
+    paints: tuple[Paint, ...]
+    stride: tuple[int, int] = (1, 1)  # how many paints on, for a step right and for a step down
+
+
+_BELT = Paint.CONVEYOR_1, Paint.CONVEYOR_2, Paint.CONVEYOR_3
+LOOKS: dict[str, Look] = {
+    **{tile: Look((Paint.WALL,)) for tile in Tile if tile.traits & Trait.WALL},
+    Tile.TRAP: Look((Paint.TRAP,)),
+    Tile.GOAL: Look((Paint.GOAL,)),
+    Tile.POCKET: Look((Paint.DIMPLE,)),
+    Tile.BUMPER: Look((Paint.BUMPER,)),
+    Tile.KEY: Look((Paint.KEY,)),
+    Tile.DOOR: Look((Paint.DOOR,)),
+    Tile.STICKY: Look((Paint.STICKY_1, Paint.STICKY_2)),
+    Tile.PORTAL_1: Look((Paint.PORTAL_1,)),
+    Tile.PORTAL_2: Look((Paint.PORTAL_2,)),
+    Tile.PORTAL_3: Look((Paint.PORTAL_3,)),
+    Tile.PORTAL_4: Look((Paint.PORTAL_4,)),
+    Tile.TRAPDOOR: Look((Paint.TRAPDOOR,)),
+    Tile.LATE_TRAPDOOR: Look((Paint.TRAPDOOR,)),
+    Tile.CRUMBLING: Look((Paint.CRUMBLING_1, Paint.CRUMBLING_2)),
+    Tile.ICE: Look((Paint.ICE_1, Paint.ICE_2)),
+    Tile.CONVEYOR_LEFT: Look(_BELT, (-1, 0)),
+    Tile.CONVEYOR_RIGHT: Look(_BELT, (1, 0)),
+    Tile.CONVEYOR_UP: Look(_BELT, (0, -1)),
+    Tile.CONVEYOR_DOWN: Look(_BELT, (0, 1)),
+}
+
+
+def colour_of(character: str) -> Colour:
+    """The one colour that stands for a tile, as in a legend."""
+    tile = Tile(character)
+    if tile.traits & Trait.BALL:
+        return palette.HEAVY_BALL if tile is Tile.HEAVY else palette.BALL
+    if tile.traits & Trait.MOVES:
+        return mover_colour(WallColour.BLUE)
+    return _PULSES[LOOKS[tile].paints[0]].colour if tile in LOOKS else palette.BLACK
+
+
+def mover_colour(walls: WallColour) -> Colour:
+    return palette.dimmed(WALLS[walls], MOVER_LIGHT)
+
+
+def paints_at(seconds: float, walls: WallColour = WallColour.BLUE) -> NDArray[np.float32]:
+    """The colour of each Paint at this moment."""
+    return _cycle(walls)[int(seconds * _STEPS / CYCLE_SECONDS) % _STEPS]
+
+
+@cache
+def _cycle(walls: WallColour) -> list[NDArray[np.float32]]:
+    pulses = _PULSES | {Paint.WALL: Pulse(WALLS[walls])}
+    colours, beats, least, delays = map(np.array, zip(*map(pulses.get, Paint), strict=True))
+    wave = (1 + np.cos(2 * np.pi * (np.outer(np.arange(_STEPS) / _STEPS, beats) - delays))) / 2
+    return list(((least + (1 - least) * wave**2)[..., None] * colours).astype(np.float32))
