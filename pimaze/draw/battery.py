@@ -12,12 +12,12 @@ _FULL_CELL, _EMPTY_CELL = 0.5, 0.06  # shares of full light
 
 
 def gauge(light: Light, percent: int, on_charger: bool = False) -> None:
-    """A bar at the top left, where menus draw nothing. Its length and colour tell the same."""
-    scale = max(1, min(light.shape[:2]) // 16)
-    cells, rows = (3, 1) if min(light.shape[:2]) < 16 else (5 * scale, 2 * scale)
+    """A bar in a left corner, clear of the menu's icons. Its length and colour tell the same."""
+    scale = min(light.shape[:2]) // 16
+    bar = light[: 2 * scale, : 5 * scale] if scale else light[-1:, :3]
     colour = CYAN if on_charger else GREEN if percent > 40 else GOLD if percent > 15 else RED
-    light[:rows, :cells] = dimmed(BALL, _EMPTY_CELL)
-    light[:rows, : max(math.ceil(cells * percent / 100), 1)] = dimmed(colour, _FULL_CELL)
+    bar[:] = dimmed(BALL, _EMPTY_CELL)
+    bar[:, : max(math.ceil(bar.shape[1] * percent / 100), 1)] = dimmed(colour, _FULL_CELL)
 
 
 def low_sign(size: tuple[int, int]) -> Light:

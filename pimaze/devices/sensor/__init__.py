@@ -17,8 +17,6 @@ from pimaze.devices.finding import Finding
 if TYPE_CHECKING:
     from pimaze.devices.setup.session import Session
 
-_PINS = {0: (0, 1), 1: (2, 3)}  # of each I2C bus whose pins are fixed
-
 
 class TiltSensor(Device):
     """Any chip of hardware/sensor/chips: they differ in nothing that the tools need to know."""
@@ -26,7 +24,7 @@ class TiltSensor(Device):
     title = "the sensor"
 
     def pins(self) -> Iterable[int]:
-        return _PINS.get(self.config.sensor.bus, ())
+        return 2, 3  # of bus 1, which the install always turns on
 
     def needs(self) -> Needs:
         return Needs(

@@ -16,6 +16,10 @@ _ON_PINS = {key.name: setting_of(key) for key in fields(PartsConfig) if setting_
 
 def set_up_parts(session: Session) -> None:
     old = session.files.load()
+    try:
+        fitted(old, session.board)
+    except ConfigError as clash:  # the display may just have moved onto a part's pin
+        session.console.say(f"The toy cannot start like this: {clash}")
     with contextlib.suppress(InputEnded):  # a script may answer only for the display and the sensor
         if not session.console.confirm(
             f"Set up optional parts ({', '.join(_ON_PINS)})?", default=False

@@ -33,14 +33,13 @@ def set_up(session: Session) -> Exit:
 
 
 def _with_the_right_display(session: Session) -> Session:
-    """One that announces itself is taken at once, unless the config describes another."""
+    """One that announces itself is taken at once, unless the toy has been set up with another."""
     console, config, current = session.console, session.files.load(), session.display
     display, keys = found_display(session.board) or (None, {})
     if current.found():
         return session
-    if display and (
-        config.display == DisplayConfig() or console.confirm(f"Play on {display.title}?")
-    ):
+    is_new = config.display == DisplayConfig() and config.sensor.mounting is None
+    if display and (is_new or console.confirm(f"Play on {display.title}?")):
         console.say(f"The display is {display.title}.")
     elif config.display.kind != KINDS[0] and console.confirm(
         f"The config names {current.title}, which was not found. Use another display?"

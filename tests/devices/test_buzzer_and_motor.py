@@ -1,0 +1,153 @@
+"""The daemon on the virtual Pi, seen at its PWM pins."""
+
+import itertools
+import json
+import math
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+from pimaze.devices import motor
+from pimaze.feedback.cues import CUES
+from tests.devices.rig import PARTS, doctor
+from tests.leds.support import require_libraries
+from tests.support import PIMAZE, wait_for
+from tests.virtual_pi.parts import PwmPin, add_button
+
+# Each press emits the next of the kinds, and the tilts that it has felt are printed at the end.
+APP = """
+import atexit, json, pimaze
+class Trial(pimaze.App):
+    def start(self):
+        self.kinds, self.tilts = iter({kinds}), []
+        atexit.register(lambda: print(json.dumps(self.tilts)))
+    def tick(self, tilt):
+        if not self.tilts: print("ready", flush=True)
+        self.tilts.append(tilt.right)
+    def obey(self, command):
+        self.emit(next(self.kinds))
+"""
+
+
+@pytest.fixture
+def pi(boot_pi):
+    require_libraries()
+    return boot_pi()
+
+
+def start(pi, *kinds):
+    """The daemon, and a function that makes it emit the next kind."""
+    button = add_button(pi, 17)
+    app = pi.write("/trial.py", APP.format(kinds=kinds))
+    words = [*PIMAZE, "run", "--app", app, "--config", pi.write("/config.toml", PARTS)]
+    daemon = pi.spawn(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+    assert daemon.stdout.readline() == "ready\n"
+    return daemon, lambda: button.click(256)
+
+
+def test_each_cue_is_played_and_ends_in_silence(pi):
+    buzzer, rumbler = PwmPin(pi, 22, number=1, late_udev=True), PwmPin(pi, 27)
+    daemon, emit = start(pi, "won", "sleep", "finale")
+    wait_for(lambda: buzzer.is_exported)
+    buzzer.hand_over()
+    for kind in "won", "sleep":
+        first, notes = len(buzzer.history), [note.hertz for note in CUES[kind].notes]
+
+        def heard(first=first):
+            return [hertz for _, hertz, _ in buzzer.history[first:] if hertz]
+
+        emit()
+        wait_for(lambda notes=notes: len(heard()) == len(notes) and not buzzer.is_on)
+        assert heard() == pytest.approx(notes, rel=1e-4)
+    assert CUES["won"].rumble.strength in [round(duty, 3) for *_, duty in rumbler.history]
+    wait_for(lambda: not rumbler.is_on)
+
+    emit()
+    wait_for(lambda: buzzer.is_on)
+    assert pi.stop(daemon) == 0
+    assert not buzzer.is_on and not rumbler.is_on
+    assert len(buzzer.history) < 2 * len(CUES["finale"].notes)  # it was cut short
+
+
+def test_service_blank_silences_what_a_crash_has_left_on(pi):
+    buzzer = PwmPin(pi, 22)  # and the motor is missing
+    daemon, emit = start(pi, "finale")
+    emit()
+    while True:
+        wait_for(lambda: buzzer.is_on)
+        daemon.send_signal(signal.SIGSTOP)
+        time.sleep(0.05)  # for a write that is under way
+        if buzzer.is_on:
+            break
+        daemon.send_signal(signal.SIGCONT)
+    daemon.kill()
+    daemon.wait()
+    assert buzzer.is_on
+    done = pi.run([*PIMAZE, "service", "blank", "--config", pi.path("/config.toml")])
+    assert (done.returncode, done.stderr, buzzer.is_on) == (0, "", False)
+
+
+def test_faults_are_logged_and_the_game_plays_on(pi):
+    buzzer = PwmPin(pi, 22)
+    daemon, emit = start(pi, "key", "key")
+    assert "dtoverlay=pwm-gpio,gpio=27" in next(line for line in daemon.stderr if "motor" in line)
+    buzzer.broken = True
+    emit()
+    assert any("Playing without the buzzer" in line for line in daemon.stderr)
+    buzzer.broken = False
+    emit()
+    wait_for(lambda: len(buzzer.history) > 1)
+    assert pi.stop(daemon) == 0
+
+
+def test_the_motors_shaking_is_not_felt_but_a_tilt_during_it_is(pi):
+    PwmPin(pi, 22)
+    pin, shaken = PwmPin(pi, 27), []
+
+    def motion(seconds):
+        last = pin.history[-1]
+        is_shaken = pin.is_on or time.monotonic() < last.time + 0.04
+        shaken.append(is_shaken)
+        lean = 0.2 if len(pin.history) > 2 else 0  # from the second burst on
+        return (-lean + is_shaken * (1 + math.sin(1100 * seconds)), 0, 1), (0, 0, 0)
+
+    pi.chip.play(motion)
+    daemon, emit = start(pi, "finale")
+    emit()
+    wait_for(lambda: len(pin.history) >= 8)  # the fourth burst has begun
+    pi.stop(daemon)
+    tilts = json.loads(daemon.stdout.read())
+    assert sum(shaken) > 5
+    assert min(tilts) > -0.1 and max(tilts) > 0.15
+    for off, on in itertools.pairwise(pin.history[1:]):
+        assert off.hertz or on.time - off.time >= motor.SPIN_DOWN + motor.CALM
+
+
+def test_setup_sounds_the_buzzer_and_names_the_wiring_if_it_is_not_heard(pi):
+    buzzer = PwmPin(pi, 22)
+    config = pi.write("/config.toml", "[parts]\nbuzzer = 22\n")
+    program = (
+        "import pathlib, sys\n"
+        "from pimaze.tools.wizard import parts, session as s\n"
+        "files = s.Files(pathlib.Path(sys.argv[1]), None)\n"
+        "parts.set_up_parts(s.Session(s.Console(), files, s.Interrupts(), None, None, None))"
+    )
+    done = pi.run([sys.executable, "-c", program, config], input="yes\n\n\n\n\n\nno\n")
+    assert "passive piezo" in " ".join(done.stdout.split()), done.stderr
+    assert len(buzzer.history) > 1 and not buzzer.is_on
+
+
+def test_doctor_checks_each_part_and_sounds_nothing(pi):
+    checks = doctor(pi, PARTS)
+    assert "gpio-key,gpio=17" in checks["button"]["cure"] and "6.6.62" in checks["motor"]["cure"]
+    add_button(pi, 17)
+    buzzer, rumbler = PwmPin(pi, 22), PwmPin(pi, 27)
+    pi.forbid(f"{rumbler.chip}/export")
+    checks = doctor(pi, PARTS)
+    assert [checks[name]["status"] for name in ("button", "buzzer")] == ["ok", "ok"]
+    assert "usermod -aG gpio" in checks["motor"]["cure"]
+    assert "allow 916 mA" in checks["supply"]["detail"]
+    assert not buzzer.is_exported
