@@ -18,6 +18,7 @@ class Awaits(StrEnum):
     LIST = "list"  # browsing a list, and choosing from it
     SKIP = "skip"  # a lean to the right, to give up on a level
     SCORE = "score"  # a lean to the left to play again, or to the right to go on
+    SHOW = "show"  # nothing, but a lean or a press cuts it short
     TIPPING = "tipping"  # the pause gesture
     TABLE = "table"  # that the toy be laid flat and let go
     SENSOR = "sensor"
@@ -36,4 +37,4 @@ class Caption(NamedTuple):
     difficulty: Difficulty | None = None
     level: Level | None = None
     lives: int | None = None  # in Endless
-    volume: float = 0.5  # from 0 to 1; a change is also told by an event
+    volume: float = 0.5  # from 0 to 1

@@ -4,6 +4,8 @@ The light is linear, so a ball is equally bright wherever it is.
 """
 
 from collections.abc import Iterable
+from functools import lru_cache
+from math import floor
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,38 +24,56 @@ def draw_balls(light: Light, balls: Iterable[tuple[float, float, Colour]]) -> No
     height, width, _ = light.shape
     values = light.data.cast("B").cast("f")
     for x, y, (red, green, blue) in balls:
-        left, right_share = _split(x)
-        top, lower_share = _split(y)
-        for row, row_share in ((top, 1 - lower_share), (top + 1, lower_share)):
-            for column, column_share in ((left, 1 - right_share), (left + 1, right_share)):
-                share = row_share * column_share
-                if share and 0 <= column < width and 0 <= row < height:
-                    at = 3 * (row * width + column)
-                    values[at] = min(values[at] + red * share, 1.0)
-                    values[at + 1] = min(values[at + 1] + green * share, 1.0)
-                    values[at + 2] = min(values[at + 2] + blue * share, 1.0)
+        columns = _shares(x, width)
+        for row, row_share in _shares(y, height):
+            for column, column_share in columns:
+                at, share = 3 * (row * width + column), row_share * column_share
+                # This is the hottest code of a frame, and `min` costs three times as much.
+                value = values[at] + red * share
+                values[at] = value if value < 1 else 1.0
+                value = values[at + 1] + green * share
+                values[at + 1] = value if value < 1 else 1.0
+                value = values[at + 2] + blue * share
+                values[at + 2] = value if value < 1 else 1.0
 
 
-def _split(place: float) -> tuple[int, float]:
-    """The LED before a coordinate, and the share of the light that goes to the next one."""
-    first, fraction = divmod(place - 0.5, 1)
-    return int(first), min(max((fraction - _SLACK) * _STRETCH, 0.0), 1.0)
+def _shares(place: float, count: int) -> list[tuple[int, float]]:
+    """The one or two of `count` LEDs in a line that share the light of a ball at this place."""
+    first = floor(place - 0.5)
+    share = (place - 0.5 - first - _SLACK) * _STRETCH  # of the next LED
+    if share <= 0 or share >= 1:
+        led = first + (share >= 1)
+        return [(led, 1.0)] if 0 <= led < count else []
+    shares = [(first, 1 - share)] if 0 <= first < count else []
+    if -1 <= first < count - 1:
+        shares.append((first + 1, share))
+    return shares
 
 
 def draw_heap(light: Light, points: NDArray[np.float64], colours: NDArray[np.float32]) -> None:
     """The same for hundreds of balls, all at once."""
     height, width, _ = light.shape
-    # On a canvas with a margin of two, where balls that are out of view land.
-    places = np.minimum(np.maximum(points + 1.5, 0), (width + 2, height + 2))
+    farthest, strides, offsets = _heap_layout(width, height)
+    places = np.minimum(np.maximum(points.T + 1.5, 0, order="C"), farthest)
     first = places.astype(np.intp)
-    right, lower = np.minimum(np.maximum((places - first - _SLACK) * _STRETCH, 0), 1).T
-    stride = width + 4
-    corner = first[:, 1] * stride + first[:, 0]
-    leds = np.concatenate((corner, corner + 1, corner + stride, corner + stride + 1))
-    left, upper = 1 - right, 1 - lower
-    shares = np.array((left * upper, right * upper, left * lower, right * lower))
-    for channel in range(3):
-        weights = (shares * colours[:, channel]).ravel()
-        canvas = np.bincount(leds, weights, stride * (height + 4)).reshape(-1, stride)
-        light[:, :, channel] += canvas[2:-2, 2:-2]
-    np.minimum(light, 1, out=light)
+    shares = np.empty((2, *places.shape))  # by LED (first or next), axis and ball
+    np.minimum(np.maximum((places - first - _SLACK) * _STRETCH, 0), 1, out=shares[1])
+    np.subtract(1, shares[1], out=shares[0])
+    weights = shares[:, None, None, 1] * shares[:, None, 0] * colours.T  # as `offsets` are ordered
+    indexes = offsets + strides.dot(first)
+    canvas = np.bincount(indexes.ravel(), weights.ravel(), 3 * (width + 4) * (height + 4))
+    np.minimum(light + canvas.reshape(height + 4, width + 4, 3)[2:-2, 2:-2], 1, out=light)
+
+
+@lru_cache(2)
+def _heap_layout(
+    width: int, height: int
+) -> tuple[NDArray[np.float64], NDArray[np.intp], NDArray[np.intp]]:
+    """A heap is added up on a canvas with a margin of two, where balls that are out of view land.
+
+    Returns the farthest x and y on it; how far its index moves for one LED across and one down;
+    and the offsets from a ball's first LED to its twelve values, by row, column and colour.
+    """
+    across, down = 3, 3 * (width + 4)
+    offsets = np.add.outer([0, across, down, down + across], [0, 1, 2]).reshape(-1, 1)
+    return np.array([[width + 2.0], [height + 2.0]]), np.array([across, down]), offsets

@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from hardware.protocols import Light
 from pimaze.draw import palette
 from pimaze.draw.balls import draw_balls
+from pimaze.draw.canvas import stamp_centred
+from pimaze.draw.glyphs import Glyph
 
 BEHIND = 0.22  # of its light, for a game that is not live
 _RIM_G = math.sin(math.radians(45))  # the lean that takes the bubble to the panel's rim
@@ -17,16 +19,21 @@ _FILLED_RING = palette.dimmed(palette.GREEN, 0.6)
 _HOME_G = 0.09
 
 
-def spirit_level(light: Light, lean: tuple[float, float], steadiness: float = 0.0) -> Light:
+def spirit_level(
+    light: Light, lean: tuple[float, float], steadiness: float = 0.0, sign: Glyph | None = None
+) -> Light:
     """Dims the picture, and draws a ring with a bubble that floats towards the high side.
 
-    The ring fills, as a clock does, while the toy is held steadily.
+    The ring fills, as a clock does, while the toy is held steadily. A `sign` takes its place.
     """
     height, width, _ = light.shape
     light *= BEHIND
-    inside, ring, turns = _dial((width, height))
-    light[inside] = 0
-    light[ring] = np.where((turns < steadiness)[:, None], _FILLED_RING, _RING)
+    if sign:
+        stamp_centred(light, sign)
+    else:
+        inside, ring, turns = _dial((width, height))
+        light[inside] = 0
+        light[ring] = np.where((turns < steadiness)[:, None], _FILLED_RING, _RING)
 
     size = math.hypot(*lean)
     # Small leans are magnified, so that the last few degrees show on a small panel too.

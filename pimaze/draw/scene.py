@@ -7,10 +7,13 @@ import numpy as np
 
 from hardware.protocols import Light
 from pimaze.draw import looks, palette
+from pimaze.draw.afterglow import Afterglow
 from pimaze.draw.backdrop import Backdrop
 from pimaze.draw.balls import draw_balls, draw_heap
 from pimaze.draw.camera import Camera
-from pimaze.game.game import Game
+from pimaze.draw.sparks import Stage
+from pimaze.game.feel import TICK
+from pimaze.game.game import Game, Outcome
 from pimaze.game.shapes import Point, centre
 from pimaze.levels.level import BALLS, Cell, Level, Mode, Tile
 
@@ -29,6 +32,7 @@ class Scene:
         self._colour_table = np.array(self._colours, np.float32).reshape(-1, 3)
         self._goals = _landmarks(game.level.cells(Tile.GOAL))
         self._pockets = game.level.cells(Tile.POCKET)
+        self.afterglow = Afterglow(Stage(game.level, self._nearest_seen))
 
     def draw(
         self,
@@ -54,14 +58,30 @@ class Scene:
             self._draw_movers(light, game.ticks - 1 + between if game.ticks else 0)
         if camera.scrolls and loose:
             self._point_the_way(light, loose, seated)
+        # The game's clock stops with the attempt, but its last sparks go on.
+        is_over = game.outcome is not Outcome.PLAYING
+        dots = self.afterglow.sparks(game.seconds + (seconds if is_over else (between - 1) * TICK))
+        if len(loose) <= FEW_BALLS and not is_over:
+            dots += self.afterglow.trails(loose, self._colours)
         if ghosts:
-            draw_balls(light, [(*self.on_panel(point), colour) for point, colour in ghosts])
+            dots += [(x, y, colour) for (x, y), colour in ghosts]
+        if dots:
+            draw_balls(light, [(x - camera.left, y - camera.top, colour) for x, y, colour in dots])
         if with_balls:
             self._draw_balls(light, loose, between)
         return light
 
     def on_panel(self, point: Point) -> Point:
         return point[0] - self._camera.left, point[1] - self._camera.top
+
+    def _nearest_seen(self, cell: Cell) -> Cell:
+        """Only a cell just beyond the panel's edge is moved: one farther off is out of sight."""
+        (column, row), left, top = cell, self._camera.left, self._camera.top
+        width, height = self._size
+        return (
+            column + (column == left - 1) - (column == left + width),
+            row + (row == top - 1) - (row == top + height),
+        )
 
     def _focus(self, loose: tuple[int, ...]) -> Point:
         """The first ball that still needs steering, or the middle of a heap."""

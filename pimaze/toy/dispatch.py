@@ -55,7 +55,10 @@ def _pause(screen: Screen, _: str) -> Screen | None:
 
 
 def _resume(screen: Screen, _: str) -> Screen | None:
-    return Countdown(screen.context) if screen.holds_play and not screen.can_pause else None
+    if screen.can_pause or not screen.holds_play:
+        return None
+    screen.context.posture.forget()  # else the tipping that paused it would pause it again
+    return Countdown(screen.context)
 
 
 def _restart(screen: Screen, _: str) -> Screen:

@@ -51,7 +51,7 @@ class Posture:
         return x - a * shift, y - b * shift, along + c * z
 
     def forget(self) -> None:
-        """The sensor is gone: nothing has been tipped while it was not watching."""
+        """Judge afresh from the next reading, as if the toy had not been tipped until now."""
         self._started = False
         self.tipped_ticks = self.face_down_ticks = 0
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from hardware.protocols import Light
 from pimaze.draw import palette
 from pimaze.draw.scene import Scene
+from pimaze.events import Event
 from pimaze.game.feel import TICK, TICKS_PER_SECOND
 from pimaze.game.game import Game, Outcome, Points, Snapshot
 from pimaze.levels.level import Mode
@@ -41,21 +42,22 @@ class Run:
         self._start = game.snapshot()
         self._trail = [game.positions]
         balls = len(game.positions)
-        self._most_samples = _MOST_TRAIL_POINTS // balls if 0 < balls <= _MOST_GHOSTS else 0
+        has_ghost = 0 < balls <= _MOST_GHOSTS and not self.is_sandbox
+        self._most_samples = _MOST_TRAIL_POINTS // balls if has_ghost else 0
 
-    def step(self, ax: float, ay: float) -> None:
+    def step(self, ax: float, ay: float) -> list[Event]:
         game = self.game
-        if self.is_sandbox:  # nothing to lose and nothing to race
-            game.step(ax, ay)
-            return
-        if game.ticks % EVERY_TICKS == 0:
+        if game.ticks % EVERY_TICKS == 0 and not self.is_sandbox:  # it has nothing to lose
             self.rewinder.remember(self._moment())
         game.step(ax, ay)
+        events = game.events
+        self.scene.afterglow.follow(game.seconds, game.positions, events)
         if game.ticks % _SAMPLE_TICKS == 0 and len(self._trail) < self._most_samples:
             self._trail.append(game.positions)
         if game.outcome is Outcome.LOST:
             self.failures += 1
             self.rewinder.start_over()
+        return events
 
     def _moment(self) -> Moment:
         game, trail = self.game, self._trail
@@ -63,6 +65,7 @@ class Run:
 
     def restart(self) -> None:
         self.game.restore(self._start)
+        self.scene.afterglow.clear()
         self._trail = [self.game.positions]
 
     def go_back_to(self, moment: Moment | None) -> None:
@@ -73,6 +76,7 @@ class Run:
         elif self.game.outcome is not Outcome.PLAYING:
             self.restart()
         self.rewinder.forget()
+        self.scene.afterglow.clear()
 
     def as_ghost(self) -> Ghost | None:
         return Ghost.from_samples(self._trail) if self._most_samples else None

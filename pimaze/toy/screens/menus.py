@@ -8,7 +8,6 @@ from pimaze.app.caption import Awaits
 from pimaze.commands import Command, Verb
 from pimaze.draw import glyphs, menu
 from pimaze.draw.bubble import spirit_level
-from pimaze.draw.canvas import stamp_centred
 from pimaze.draw.menu import Side
 from pimaze.toy.hold import Hold
 from pimaze.toy.pointer import VERBS, Pointer
@@ -42,13 +41,9 @@ class Paused(Screen):
         return self._then(self.context).respond(verb)
 
     def draw(self, between: float) -> Light:
-        posture = self.context.posture
-        light = spirit_level(
-            self.context.journey.run.draw(0.0), posture.lean, self._hold.steadiness
-        )
-        if posture.degrees > PAUSE_DEGREES:
-            stamp_centred(light, glyphs.PAUSE)
-        return light
+        posture, light = self.context.posture, self.context.journey.run.draw(0.0)
+        sign = glyphs.PAUSE if posture.degrees > PAUSE_DEGREES else None
+        return spirit_level(light, posture.lean, self._hold.steadiness, sign)
 
 
 def greeting(context: Context, then: Callable[[Context], Screen]) -> Screen:

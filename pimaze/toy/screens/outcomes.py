@@ -44,6 +44,12 @@ class Lost(Interlude):
         context.ask(Step.GET_READY)
         return self
 
+    def respond(self, verb: str) -> Screen:
+        if verb == Verb.BACK:
+            return super().respond(verb)
+        self.ticks += ticks(2 * self.SECONDS)  # to its end
+        return self
+
     def draw(self, between: float) -> Light:
         journey = self.context.journey
         light = journey.run.draw(self.seconds)
@@ -90,6 +96,7 @@ class SkipOffer(Interlude):
 class _Show(Screen):
     """Goes on by itself after `length` seconds, or sooner at a press or a new lean."""
 
+    awaits = Awaits.SHOW
     holds_play = False
     sensor_patience = math.inf
     length: float
@@ -122,31 +129,25 @@ class Won(_Show):
     name = "won"
     RIPPLE_SECONDS, STARS_SECONDS, TIME_SECONDS = 0.45, 0.6, 0.6
     STAR_TICKS = ticks(0.15)
-    RECORD_SECONDS = 0.6  # more, for the fireworks
+    RECORD_SECONDS = 0.9  # more of the stars, among fireworks
 
     def __init__(self, context: Context, result: Result) -> None:
         super().__init__(context)
         self._result, self._stars = result, 0
-        endless, own = (
-            context.journey.endless,
-            palette.PLAYERS[context.journey.progress.player.colour],
-        )
-        self.awaits = Awaits.NOTHING if endless else Awaits.SCORE
-        self._numbers = [
-            glyphs.text(str(endless.score), own)
-            if endless
-            else self._time(result.seconds, palette.BALL)
-        ]
-        if result.seconds > result.best_seconds:
-            self._numbers.append(
-                self._time(result.best_seconds, palette.PLAYERS[result.best_colour])
-            )
-        elif not endless:
+        journey = context.journey
+        own = palette.PLAYERS[journey.progress.player.colour]
+        holder = palette.PLAYERS[result.best_colour]
+        if journey.endless:
+            self._numbers = [glyphs.text(str(journey.endless.score), own)]
+        elif result.seconds > result.best_seconds:
+            times = (result.seconds, palette.BALL), (result.best_seconds, holder)
+            self._numbers = [self._time(*time) for time in times]
+        else:
             self._numbers = [self._time(result.seconds, own)]
-        self.length = (
-            self.RIPPLE_SECONDS + self.STARS_SECONDS + self.TIME_SECONDS * len(self._numbers)
-        )
-        self.length += self.RECORD_SECONDS * result.is_record
+        self.awaits = Awaits.SHOW if journey.endless else Awaits.SCORE
+        self._stars_seconds = self.STARS_SECONDS + self.RECORD_SECONDS * result.is_record
+        numbers_seconds = self.TIME_SECONDS * len(self._numbers)
+        self.length = self.RIPPLE_SECONDS + self._stars_seconds + numbers_seconds
 
     def tick(self) -> Screen:
         since_ripple = self.ticks - ticks(self.RIPPLE_SECONDS)
@@ -168,16 +169,16 @@ class Won(_Show):
         if (shown := self.seconds - self.RIPPLE_SECONDS) < 0:
             progress = self.seconds / self.RIPPLE_SECONDS
             return effects.win_ripple(run.draw(self.seconds), _where_it_ended(run), progress)
-        page = int(max(shown - self.STARS_SECONDS, 0) / self.TIME_SECONDS)
+        page = int(max(shown - self._stars_seconds, 0) / self.TIME_SECONDS)
         number = self._numbers[min(page, len(self._numbers) - 1)]
         if size[1] >= scores.ROOM_FOR_BOTH:
             light = scores.stars_over(size, self._stars, number, shown)
-        elif shown < self.STARS_SECONDS:
+        elif shown < self._stars_seconds:
             light = scores.stars(size, self._stars)
         else:
-            light = picture_of(number, size, shown - self.STARS_SECONDS)
-        if self._result.is_record and shown > self.STARS_SECONDS:
-            scores.fireworks(light, shown - self.STARS_SECONDS, share=0.6)
+            light = picture_of(number, size, shown - self._stars_seconds)
+        if self.STARS_SECONDS < shown < self._stars_seconds:
+            scores.fireworks(light, shown - self.STARS_SECONDS)
         if self.awaits is Awaits.SCORE:  # in the colour of the icon that starts a level again
             leant = self._pointer.held_ticks / self.LEAN_TICKS * (self._pointer.side is Side.LEFT)
             menu.bar(light, Side.LEFT, max(leant, 0.25), palette.dimmed(glyphs.RESTART.colour, 0.5))
@@ -194,7 +195,7 @@ class Won(_Show):
     def _time(self, seconds: float, colour: palette.Colour) -> glyphs.Glyph:
         """With tenths where the panel is wide enough."""
         exact = glyphs.text(f"{seconds:.1f}", colour)
-        fits = exact.width <= self.context.size[0]
+        fits = exact.width <= self.context.size[0] - 2
         return exact if fits else glyphs.text(f"{seconds:.0f}", colour)
 
 
@@ -225,7 +226,10 @@ class Finale(_Show):
         else:
             total = glyphs.text(str(self._total), palette.GOLD)
             light = scores.icon_and_number(size, glyphs.STAR, total, counting)
-        scores.fireworks(light, self.seconds, share=1.0 if counting < 0 else 0.25)
+        if (
+            counting < 0 or size[1] >= scores.ROOM_FOR_BOTH
+        ):  # they would hide a number that fills it
+            scores.fireworks(light, self.seconds, share=1.0 if counting < 0 else 0.25)
         return light
 
 

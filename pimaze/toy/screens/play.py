@@ -55,8 +55,7 @@ class Playing(Screen):
             self._awaits_first_tilt = math.dist(self._hold[:2], self._first_hold[:2]) < FIRST_TILT_G
             return self
         ax, ay, _ = accel if run.is_sandbox else posture.from_neutral(accel)
-        run.step(ax, ay)
-        context.events += run.game.events
+        context.events += run.step(ax, ay)
         if run.game.outcome is Outcome.PLAYING:
             return self
         if run.game.outcome is Outcome.LOST:
@@ -99,6 +98,9 @@ class Title(Interlude):
         is_guest = self.context.journey.pack.name is PackName.GUEST
         over = self.seconds >= self._icon_seconds + self.SECONDS * self.context.slowness
         return Ready(self.context) if is_guest or over else self
+
+    def respond(self, verb: str) -> Screen:
+        return super().respond(verb) if verb == Verb.BACK else Ready(self.context)
 
     def draw(self, between: float) -> Light:
         journey, size = self.context.journey, self.context.size
