@@ -1,9 +1,12 @@
 """python -m docs.make_pictures: draws the manual's pictures with the product's own code."""
 
+import os
 import random
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
+import pygame
 from PIL import Image
 
 from hardware.leds.dimmer import Dimmer
@@ -17,11 +20,16 @@ from pimaze.levels.generate import generate
 from pimaze.levels.level import Level
 from pimaze.levels.library import load_level
 from pimaze.runtime.maker import load_app
+from pimaze.sim.hand import Hand
 from pimaze.sim.headless import run_headless
 from pimaze.sim.picture import PanelPainter
 from pimaze.sim.scripts import SteadyTilt
 from pimaze.sim.simulation import Simulation
-from tests.toy.support import Player
+from pimaze.sim.view import Status
+from pimaze.sim.window import Window, find_screen
+from pimaze.sim.words import briefing
+from pimaze.toy.catalogue import Pack, PackName
+from tests.toy.support import CORRIDOR, Player, with_own
 
 IMAGES = Path(__file__).with_name("images")
 EXAMPLES = Path(__file__).parents[1] / "examples"
@@ -44,7 +52,8 @@ TILES = {
 }
 ICONS = (
     *("play", "restart", "next", "more", "labyrinth", "pockets", "endless", "sandbox"),
-    *("own_levels", "difficulty", "brightness", "levelling", "sleep", "power", "sensor"),
+    *("own_levels", "face", "volume", "brightness", "levelling", "sleep", "power", "sensor"),
+    *("easy", "normal", "expert"),
 )
 
 
@@ -95,6 +104,42 @@ def menus():
     save("menus", [*frames, player.hold(0, 18, 0.5).hold(0, 0, 1).leds], 12)
 
 
+def hold():
+    player = with_own(load_level(DEMO_LEVEL))
+    player.chip.tilt(-14, 32)
+    save(
+        "hold",
+        [player.until("ready").wait(0.3).leds, player.wait(1.5).leds, player.wait(1.5).leds],
+        12,
+    )
+
+
+def scores():
+    player = with_own(CORRIDOR).until("playing").hold(5, 0, 0).until("won").hold(0, 0, 1.2)
+    won = player.leds
+    record = player.until("playing").win().wait(1.6).leds
+    journey = player.toy.journey
+    journey.go_to(Pack.of(PackName.LABYRINTH, [CORRIDOR]), 0)
+    cup = player.give("restart").until("playing").win().until("finale").wait(1.3).leds
+    save("scores", [won, record, cup], 12)
+
+
+def window():
+    """Drawn by SDL with no screen."""
+    os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy")
+    player = playing(load_level(DEMO_LEVEL)).hold(9, 7, 0.75)
+    caption = player.loop.caption()
+    find_screen()
+    with closing(Window(SIZE, BRIGHTNESS, Hand(player.chip, player.clock))) as view:
+        view.show(player.leds)
+        view.draw(
+            Status(
+                caption.title, caption.seconds, caption.state, (9, 7), briefing=briefing(caption)
+            )
+        )
+        pygame.image.save(pygame.display.get_surface(), IMAGES / "window.png")
+
+
 def recipes():
     poses = {
         "dot": (8, 5, 0.5),
@@ -116,5 +161,5 @@ def demo():
 
 
 if __name__ == "__main__":
-    for draw in tiles, icons, modes, menus, recipes, demo:
+    for draw in tiles, icons, modes, hold, menus, scores, window, recipes, demo:
         draw()

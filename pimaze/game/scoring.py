@@ -18,10 +18,18 @@ _IN_THE_WAY = tiles_with(Trait.BLOCKS)
 
 
 def stars(seconds: float, level: Level, difficulty: Difficulty) -> int:
+    par = _par(level, difficulty)
+    return 1 + (seconds <= TWO_STARS * par) + (seconds <= THREE_STARS * par)
+
+
+def three_star_seconds(level: Level, difficulty: Difficulty) -> float:
+    return THREE_STARS * _par(level, difficulty)
+
+
+def _par(level: Level, difficulty: Difficulty) -> float:
     # A stronger pull covers the same way in less time, by the square root.
     pace = math.sqrt(feel_of(level, Difficulty.NORMAL).gain / feel_of(level, difficulty).gain)
-    par = (level.par or estimated_par(level)) * max(pace, 1.0)
-    return 1 + (seconds <= TWO_STARS * par) + (seconds <= THREE_STARS * par)
+    return (level.par or estimated_par(level)) * max(pace, 1.0)
 
 
 def estimated_par(level: Level) -> float:

@@ -10,7 +10,6 @@ from queue import SimpleQueue
 
 from hardware.clock import RealClock
 from hardware.protocols import Frame
-from pimaze.app.caption import Awaits
 from pimaze.app.tilt import TiltMeter
 from pimaze.commands import Command
 from pimaze.config import Config
@@ -101,7 +100,7 @@ class _Steering:
                 self._tilt = right, down
             else:
                 yield command
-        self._hand.in_menu = self._loop.caption().awaits in (Awaits.CHOICE, Awaits.LIST)
+        self._hand.awaits = self._loop.caption().awaits
         self._hand.steer(*self._tilt)
 
 

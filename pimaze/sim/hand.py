@@ -4,16 +4,20 @@ import math
 
 from hardware.clock import Clock
 from hardware.sensor.chip import Chip
+from pimaze.app.caption import Awaits
+from pimaze.commands import Command, Verb
 
 KEY_TILT = 14.0  # degrees: a pocket still holds its ball
 GENTLE_TILT = 5.0
 MENU_SECONDS = 0.45  # menus heed only a clear lean, so there a tap lasts this long, at full tilt
 FULL_TILT = 25.0  # of a mouse or a stick; the game steers no harder
+POURING = 5.0  # times the tilt in a sandbox, which is played on its edge
 EASE_SECONDS = 0.05
 TURN_RATE = 300.0  # degrees per second, at most
 
 TIP = (0.0, 80.0)  # towards the player, well past the angle that pauses
 TIP_SECONDS = 1.8
+TURN_OVER_SECONDS = 2.4  # the sandbox's pause, which is face down and back
 FACE_DOWN = (0.0, 180.0)
 
 SHAKE_SECONDS = 1.0
@@ -29,16 +33,30 @@ class Hand:
     def __init__(self, chip: Chip, clock: Clock) -> None:
         self._chip = chip
         self.face_down = False
-        self.in_menu = False
+        self.awaits = Awaits.STEERING  # what the app wants of the hand
+        self.commands: list[Command] = []  # given, and not yet passed to the app
         self._clock = clock
         self._steering = self._tilt = (0.0, 0.0)
         self._moved_at = clock.now()
-        self._tipped_at = self._touched_at = self._leans_until = -math.inf
+        self._tip = TIP
+        self._tips_until = self._touched_at = self._leans_until = -math.inf
 
     @property
     def has_hold(self) -> bool:
         """Whether the player has moved the toy at all."""
         return any(self._steering) or self._touched_at > -math.inf
+
+    @property
+    def in_menu(self) -> bool:
+        return self.awaits in (Awaits.CHOICE, Awaits.LIST)
+
+    @property
+    def is_tipping(self) -> bool:
+        return self._clock.now() < self._tips_until
+
+    def give(self, verb: Verb) -> None:
+        self._touched_at = self._clock.now()
+        self.commands.append(Command(verb))
 
     def steer(self, right: float, down: float, most: float = FULL_TILT) -> None:
         """Tilt this way, from -1 to 1 each, until told otherwise. Full tilt is `most` degrees."""
@@ -49,13 +67,20 @@ class Hand:
                 self._leans_until = now + MENU_SECONDS
             elif not (right or down) and now < self._leans_until:
                 return
+        elif self.awaits is Awaits.POURING:
+            most = min(most * POURING, 90.0)
         scale = most / max(1.0, math.hypot(right, down))
         self._steering = (right * scale, down * scale)
 
     def tip(self) -> None:
         """The whole pause gesture: tip the toy up, hold it, and come back level."""
-        self._tipped_at = self._touched_at = self._clock.now()
-        self.face_down = False
+        is_sandbox = self.awaits is Awaits.POURING
+        self._tip, seconds = (FACE_DOWN, TURN_OVER_SECONDS) if is_sandbox else (TIP, TIP_SECONDS)
+        self._touched_at = self._clock.now()
+        self._tips_until, self.face_down = self._touched_at + seconds, False
+
+    def bring_back(self) -> None:
+        self._tips_until = -math.inf
 
     def flip(self) -> None:
         self._touched_at = self._clock.now()
@@ -78,16 +103,16 @@ class Hand:
         now = self._clock.now()
         if any(self._steering):
             self._touched_at = now
-        self._turn_towards(self._target(now), now - self._moved_at)
+        self._turn_towards(self._target(), now - self._moved_at)
         self._moved_at = now
         tremor = TREMOR * max(0.0, 1 - ((now - self._touched_at) / PUT_DOWN_SECONDS) ** 4)
         right, down = (tremor * math.sin(math.tau * hertz * now) for hertz in TREMOR_HZ)
         self._chip.tilt(self._tilt[0] + right, self._tilt[1] + down)
 
-    def _target(self, now: float) -> tuple[float, float]:
+    def _target(self) -> tuple[float, float]:
         if self.face_down:
             return FACE_DOWN
-        return TIP if now - self._tipped_at < TIP_SECONDS else self._steering
+        return self._tip if self.is_tipping else self._steering
 
     def _turn_towards(self, target: tuple[float, float], seconds: float) -> None:
         right, down = self._tilt

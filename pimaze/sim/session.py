@@ -8,11 +8,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from hardware.clock import Clock
-from pimaze.app.caption import Awaits
 from pimaze.autopilot.budget import SearchReport
 from pimaze.autopilot.check import Check, check_level
 from pimaze.commands import Command
 from pimaze.events import Event
+from pimaze.feedback.conductor import Conductor
 from pimaze.files.text import printable
 from pimaze.game.feel import TICK
 from pimaze.game.game import Game
@@ -21,19 +21,11 @@ from pimaze.sim.level_file import LevelFile
 from pimaze.sim.scripts import Script
 from pimaze.sim.simulation import Simulation
 from pimaze.sim.view import Messages, Status, View
+from pimaze.sim.words import FACE_DOWN_HINT, HINTS, briefing
 
 log = logging.getLogger(__name__)
 
 MOST_SKIPPED = 0.1  # s without drawing, on a PC that is too slow to draw every frame
-HINTS = {
-    Awaits.LEVEL: "Paused. The menu opens when the toy is level again.",
-    Awaits.CHOICE: "Hold an arrow key towards an icon.",
-    Awaits.LIST: "Tap left or right; hold down to choose, up to go back.",
-    Awaits.SKIP: "Let go, then hold right to skip this level.",
-    Awaits.SENSOR: "No sensor. U plugs its wire in or out.",
-    Awaits.WAKING: "Asleep. Space wakes the toy.",
-}
-FACE_DOWN_HINT = "Face down. F turns the toy back; left like this, it powers off."
 
 
 class _Quit(Exception):
@@ -59,7 +51,8 @@ class Session:
         simulation, loop = self.simulation, self.simulation.loop
         self._script = script
         loop.controls.append(self)
-        loop.listeners.append(self)
+        sound = Conductor(self.view.outputs, simulation.clock, lambda: loop.caption().volume)
+        loop.listeners += [self, sound]
         simulation.clock.keep_pace_with(self.clock)
         with suppress(_Quit):
             while simulation.clock.now() + TICK / 2 <= (seconds or math.inf):
@@ -83,12 +76,13 @@ class Session:
         return check_level(game.level, self.clock, time_limit, keep_alive, game.difficulty, solver)
 
     def poll(self) -> Iterable[Command]:
-        self.hand.in_menu = self.simulation.loop.caption().awaits in (Awaits.CHOICE, Awaits.LIST)
+        self.hand.awaits = self.simulation.loop.caption().awaits
         if self.stop.is_set() or not self.view.poll():
             raise _Quit
         if self._script and self.hand.has_hold:
             self._hand_over()
-        return ()
+        commands, self.hand.commands = self.hand.commands, []
+        return commands
 
     def hear(self, events: Sequence[Event]) -> None:
         behind = self.simulation.clock.lag > self.view.frame_seconds
@@ -104,11 +98,16 @@ class Session:
             return self.level_file.mistake, True
         awaits = self.simulation.loop.caption().awaits
         hint = FACE_DOWN_HINT if self.hand.face_down else HINTS.get(awaits)
+        if self.hand.is_tipping:
+            hint = "Tipping the toy to pause it. Space again plays on."
         return (hint, False) if hint else self.messages.current()
 
     def _draw(self, message: tuple[str, bool]) -> None:
         simulation, caption = self.simulation, self.simulation.loop.caption()
         name, state = printable(caption.title), caption.state.replace("-", " ")
+        if caption.item:
+            state = f"{state}: {printable(caption.item)}"
         seconds = simulation.clock.now() if caption.seconds is None else caption.seconds
-        self.view.draw(Status(name, seconds, state, simulation.felt_tilt(), *message))
+        tilt = simulation.felt_tilt()
+        self.view.draw(Status(name, seconds, state, tilt, *message, briefing(caption)))
         self._drawn_at = self.clock.now()

@@ -2,6 +2,7 @@
 
 import math
 import textwrap
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,15 +10,18 @@ from numpy.typing import NDArray
 
 from hardware.clock import Clock
 from hardware.protocols import Frame
+from pimaze.feedback.conductor import Output
 from pimaze.sim.ansi import RESET, cells_text, terminal_cells
 from pimaze.sim.hand import Hand
+from pimaze.sim.keys import KEY_HELP
 from pimaze.sim.terminal_input import TerminalInput
 from pimaze.sim.tty import Tty
-from pimaze.sim.view import KEY_HELP, Status
+from pimaze.sim.view import Status
+from pimaze.sim.words import Briefing
 
 SCALES = (8, 6, 4, 2, 1)  # characters an LED is wide; an odd one would split LEDs between lines
-TEXT_LINES = 3  # the status, and two for the keys or a message
-TEXT_WIDTH = 72
+TEXT_LINES = 6  # the status, three for the briefing, and two for the keys or a message
+TEXT_WIDTH = 80
 BOLD, FAINT, RED, CLEAR_SCREEN, CLEAR_LINE = "\x1b[1m", "\x1b[2m", "\x1b[91m", "\x1b[2J", "\x1b[2K"
 ARROWS = "→↘↓↙←↖↑↗"
 NO_BREAK = "\xa0"
@@ -40,9 +44,10 @@ class Layout(NamedTuple):
 
 def fit(size: tuple[int, int], columns: int, lines: int) -> Layout:
     """The largest panel that leaves room for its frame and the text; failing that, a bare one."""
-    for scale, framed in [*((scale, True) for scale in SCALES), (1, False)]:
+    for scale, text_lines in [*((scale, TEXT_LINES) for scale in SCALES), (1, 3), (1, 1)]:
+        framed = text_lines > 1
         width, height = size[0] * scale, math.ceil(size[1] * scale / 2)
-        spare = lines - height - (2 + TEXT_LINES if framed else 1)
+        spare = lines - height - 2 * framed - text_lines
         if width + 2 * framed <= columns and spare >= 0:
             line = spare // 2 + 1 if framed else 0
             return Layout(scale, framed, (columns - width) // 2, line, width, height)
@@ -51,6 +56,7 @@ def fit(size: tuple[int, int], columns: int, lines: int) -> Layout:
 
 class Terminal:
     frame_seconds = 1 / 40
+    outputs: Sequence[Output] = ()
 
     def __init__(self, size: tuple[int, int], brightness: float, hand: Hand, clock: Clock) -> None:
         self.size = size
@@ -129,7 +135,7 @@ class Terminal:
             style, words = RED if status.is_fault else "", status.message
         else:
             keys = (f"{key}: {meaning}".replace(" ", NO_BREAK) for key, meaning in KEY_HELP)
-            style, words = FAINT, "   ".join(keys)
+            style, words = FAINT, "  ".join(keys)
         lines = [
             style + line.replace(NO_BREAK, " ").center(width)
             for line in textwrap.wrap(words, width)
@@ -137,7 +143,20 @@ class Terminal:
         room = self._screen_size[1] - self._layout.first_text_line
         if status.is_fault and len(lines) >= room:
             return lines  # a mistake matters more than the time
-        return [indent + BOLD + name + RESET + figures, *lines]
+        briefing = _briefing_lines(status.briefing, width)[: max(room - 1 - max(len(lines), 2), 0)]
+        return [indent + BOLD + name + RESET + figures, *briefing, *lines]
+
+
+def _briefing_lines(briefing: Briefing, width: int) -> list[str]:
+    if not briefing.facts:
+        return []
+    legend, room = "", width
+    for label, (red, green, blue) in briefing.tiles:
+        if len(label) + 4 <= room:
+            legend += f" \x1b[38;2;{red};{green};{blue}m●{RESET} {label} "
+            room -= len(label) + 4
+    facts, aim = (words[:width].center(width) for words in (briefing.facts, briefing.aim))
+    return [FAINT + facts, aim, " " * (room // 2) + legend]
 
 
 def _at(column: int, line: int) -> str:

@@ -1,43 +1,18 @@
-"""What the window and the terminal have in common: the keys, and the words beside the panel."""
+"""What the window and the terminal have in common."""
 
 import logging
 import math
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from hardware.clock import Clock
 from hardware.protocols import Display
+from pimaze.feedback.conductor import Output
 from pimaze.files.text import printable
-from pimaze.sim.hand import Hand
+from pimaze.sim.words import Briefing
 
 MESSAGE_SECONDS = 6.0
-
-
-class Command(NamedTuple):
-    label: str
-    act: Callable[[Hand], None]
-
-
-COMMANDS = {
-    "space": Command("tip to pause", Hand.tip),
-    "f": Command("flip", Hand.flip),
-    "x": Command("shake", Hand.shake),
-    "u": Command("unplug sensor", Hand.pull_wire),
-}
-QUIT_KEY = "q"
-DIRECTIONS = {
-    **dict.fromkeys(("left", "a"), (-1, 0)),
-    **dict.fromkeys(("right", "d"), (1, 0)),
-    **dict.fromkeys(("up", "w"), (0, -1)),
-    **dict.fromkeys(("down", "s"), (0, 1)),
-}
-KEY_HELP = (
-    ("Arrows, WASD, drag", "tilt"),
-    ("Shift", "gently"),
-    *((key.title(), command.label) for key, command in COMMANDS.items()),
-    (QUIT_KEY.title(), "quit"),
-)
 
 
 @dataclass(frozen=True)
@@ -50,10 +25,13 @@ class Status:
     tilt: tuple[float, float] = (0.0, 0.0)  # degrees right and down
     message: str = ""
     is_fault: bool = False  # the message is about a mistake
+    briefing: Briefing = Briefing()
 
 
 class View(Display, Protocol):
     """A display with a player in front of it."""
+
+    outputs: Sequence[Output]  # for its sound and rumble
 
     def poll(self) -> bool:
         """Pass the player's input to the hand. False once they want to quit."""

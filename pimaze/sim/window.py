@@ -3,26 +3,33 @@
 import contextlib
 import math
 import os
+from collections.abc import Sequence
 
 import numpy as np
 import pygame
 
 from hardware.errors import HardwareError
 from hardware.protocols import Frame
+from pimaze.feedback.conductor import Output
 from pimaze.sim.hand import FULL_TILT, Hand
+from pimaze.sim.keys import KEY_HELP
 from pimaze.sim.picture import PanelPainter
-from pimaze.sim.view import KEY_HELP, Status
-from pimaze.sim.window_input import WindowInput
+from pimaze.sim.speaker import Speaker
+from pimaze.sim.view import Status
+from pimaze.sim.window_input import MUTE_KEY, WindowInput
+from pimaze.sim.words import Briefing
 
 BACKGROUND, RIM, KEY_CAP = (22, 24, 29), (66, 70, 82), (46, 50, 60)
 TEXT, QUIET, FAULT, STEEP = (232, 234, 238), (150, 156, 170), (255, 130, 110), (255, 190, 70)
 
 # All in pixels.
 MARGIN = 14
-BAR_HEIGHT = 104
+BAR_HEIGHT = 184
+LINE = 20
+KEYS_HEIGHT = 70
 DIAL_RADIUS = 38
 FIRST_SIZE = (960, 660)  # the most that the panel takes when the window opens
-LEAST_SIZE = (560, 300)
+LEAST_SIZE = (640, 380)
 MOST_PITCH = 120
 
 UNSEEN_DRIVERS = ("dummy", "offscreen")  # SDL falls back on these when it finds no screen
@@ -31,7 +38,7 @@ UNSEEN_DRIVERS = ("dummy", "offscreen")  # SDL falls back on these when it finds
 def find_screen() -> None:
     """Call this before opening a window. Raises HardwareError if none would be seen."""
     try:
-        pygame.display.init()  # not pygame.init(), which would open the sound card too
+        pygame.display.init()
     except pygame.error as error:
         raise HardwareError(str(error)) from error
     if pygame.display.get_driver() in UNSEEN_DRIVERS and not os.environ.get("SDL_VIDEODRIVER"):
@@ -47,7 +54,9 @@ class Window:
         self._brightness = brightness
         self._frame = np.zeros((size[1], size[0], 3), np.uint8)
         self._screen = _open_screen(size)
-        self._input = WindowInput(hand)
+        speaker = Speaker()
+        self._input = WindowInput(hand, speaker)
+        self.outputs: Sequence[Output] = speaker, self._input
         self._title = ""
         self._large, self._small = pygame.font.Font(None, 28), pygame.font.Font(None, 20)
         self._lay_out()
@@ -68,6 +77,7 @@ class Window:
         )
         self._draw_tilt(*status.tilt)
         self._draw_status(status)
+        self._draw_briefing(status.briefing)
         if (title := f"pimaze: {status.level} ({status.state})") != self._title:
             pygame.display.set_caption(title)
             self._title = title
@@ -90,6 +100,7 @@ class Window:
         indent = 2 * DIAL_RADIUS + MARGIN
         self._dial = (left + DIAL_RADIUS, top + DIAL_RADIUS)
         self._words = pygame.Rect(left + indent, top, bar_width - indent, 2 * DIAL_RADIUS)
+        self._keys = pygame.Rect(left, height - KEYS_HEIGHT, bar_width, KEYS_HEIGHT)
 
         self._backdrop = pygame.Surface((width, height))
         self._backdrop.fill(BACKGROUND)
@@ -100,15 +111,15 @@ class Window:
         self._paint_keys()
 
     def _paint_keys(self) -> None:
-        x, y = self._words.left, self._words.top + 32
-        for key, meaning in KEY_HELP:
+        x, y = self._keys.topleft
+        for key, meaning in (*KEY_HELP, (MUTE_KEY.title(), "mute")):
             cap, label = (
                 self._small.render(key, True, TEXT),
                 self._small.render(meaning, True, QUIET),
             )
             width = cap.get_width() + label.get_width() + 16
-            if x + width > self._words.right:
-                x, y = self._words.left, y + 25
+            if x + width > self._keys.right:
+                x, y = self._keys.left, y + 25
             box = pygame.Rect(x, y, cap.get_width() + 10, 20)
             pygame.draw.rect(self._backdrop, KEY_CAP, box, border_radius=4)
             self._backdrop.blits([(cap, (x + 5, y + 4)), (label, (box.right + 6, y + 4))])
@@ -132,10 +143,20 @@ class Window:
         self._screen.blit(state, (state_left, top))
         self._screen.blit(time, (right - time.get_width(), top))
 
+    def _draw_briefing(self, briefing: Briefing) -> None:
+        x, y = self._words.left, self._words.top + 28
+        for words, colour in (briefing.facts, QUIET), (briefing.aim, TEXT):
+            self._screen.blit(self._small.render(words, True, colour), (x, y))
+            y += LINE
+        for label, colour in briefing.tiles:
+            pygame.draw.circle(self._screen, colour, (x + 5, y + 6), 5)
+            x = self._screen.blit(self._small.render(label, True, QUIET), (x + 14, y)).right + 12
+
     def _draw_message(self, message: str, colour: tuple[int, int, int]) -> None:
         """In place of the keys; a long one grows upwards."""
-        text = self._small.render(message, True, colour, wraplength=self._words.width)
-        box = pygame.Rect(self._words.left, 0, self._words.width, max(text.get_height(), 58))
+        text = self._small.render(message, True, colour, wraplength=self._keys.width)
+        box = self._keys.copy()
+        box.height = max(text.get_height(), box.height)
         box.bottom = self._screen.get_height()
         self._screen.fill(BACKGROUND, box)
         self._screen.blit(text, box)

@@ -5,22 +5,26 @@ import math
 
 import pygame
 
+from pimaze.feedback.cues import Cue
 from pimaze.sim.hand import GENTLE_TILT, KEY_TILT, Hand
-from pimaze.sim.view import COMMANDS, DIRECTIONS, QUIT_KEY
+from pimaze.sim.keys import DIRECTIONS, KEYS, QUIT_KEY, Mouse
+from pimaze.sim.speaker import Speaker
 
 # By place, not by letter, so that the four keys form a cross on every keyboard.
 CROSS = {pygame.KSCAN_W: "w", pygame.KSCAN_A: "a", pygame.KSCAN_S: "s", pygame.KSCAN_D: "d"}
 SHIFTS = {"left shift", "right shift"}
-PAD_BUTTONS = {0: "space", 1: "x", 2: "f", 3: "u"}
+MUTE_KEY = "m"
+OTHER_NAMES = {"return": "enter", "escape": "esc"}
+PAD_BUTTONS = {0: "space", 1: "x", 2: "f", 3: "u", 4: "esc", 5: "enter"}
 STICK_DEAD_ZONE = 0.15  # of its travel: a worn stick never quite comes back
 
 
 class WindowInput:
-    def __init__(self, hand: Hand) -> None:
-        self._hand = hand
+    def __init__(self, hand: Hand, speaker: Speaker) -> None:
+        self._hand, self._speaker = hand, speaker
         self._held: set[str] = set()
         self._tapped: set[str] = set()  # pressed since the last frame, even if let go again
-        self._drag: tuple[int, int] | None = None
+        self._mouse = Mouse(hand)
         self._stick = [0.0, 0.0]
         self._hat = (0, 0)
         self._pads: dict[int, pygame.joystick.JoystickType] = {}  # only open ones send events
@@ -31,11 +35,17 @@ class WindowInput:
         self._tapped.clear()
         for event in pygame.event.get():
             self._keyboard(event)
-            self._mouse(event)
+            self._point(event, panel)
             self._gamepad(event)
             self._wants_to_quit |= event.type == pygame.QUIT
-        self._steer(panel)
+        self._steer()
         return not self._wants_to_quit
+
+    def play(self, cue: Cue) -> None:
+        """Rumble each gamepad that can, with both of its motors."""
+        strength, seconds = cue.rumble
+        for pad in self._pads.values():
+            pad.rumble(strength, strength, round(1000 * seconds))
 
     def _keyboard(self, event: pygame.event.Event) -> None:
         if event.type == pygame.WINDOWFOCUSLOST:
@@ -47,15 +57,19 @@ class WindowInput:
             else:
                 self._held.add(key)
                 self._tapped.add(key)
-                self._command(key)
+                self._command(OTHER_NAMES.get(key, key))
 
-    def _mouse(self, event: pygame.event.Event) -> None:
-        if event.type == pygame.MOUSEBUTTONUP and event.button == pygame.BUTTON_LEFT:
-            self._drag = None
-        elif (event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT) or (
-            event.type == pygame.MOUSEMOTION and self._drag
-        ):
-            self._drag = event.pos
+    def _point(self, event: pygame.event.Event, panel: pygame.Rect) -> None:
+        if event.type not in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.MOUSEMOTION):
+            return
+        (x, y), reach = event.pos, max(panel.size) / 2
+        point = (x - panel.centerx) / reach, (y - panel.centery) / reach
+        if event.type == pygame.MOUSEMOTION:
+            self._mouse.move(point)
+        elif event.button == pygame.BUTTON_LEFT and event.type == pygame.MOUSEBUTTONDOWN:
+            self._mouse.press(point)
+        elif event.button == pygame.BUTTON_LEFT:
+            self._mouse.release(panel.width / panel.height)
 
     def _gamepad(self, event: pygame.event.Event) -> None:
         if event.type == pygame.JOYDEVICEADDED:
@@ -73,20 +87,20 @@ class WindowInput:
             self._command(PAD_BUTTONS[event.button])
 
     def _command(self, key: str) -> None:
-        self._wants_to_quit |= key in (QUIT_KEY, "escape")
-        if key in COMMANDS:
-            COMMANDS[key].act(self._hand)
+        self._wants_to_quit |= key == QUIT_KEY
+        if key in KEYS:
+            KEYS[key].act(self._hand)
+        elif key == MUTE_KEY:
+            self._speaker.toggle()
 
-    def _steer(self, panel: pygame.Rect) -> None:
+    def _steer(self) -> None:
         ways = {DIRECTIONS[key] for key in self._held | self._tapped if key in DIRECTIONS}
         travel = math.hypot(*self._stick)
         if ways or any(self._hat):
             right, down = map(sum, zip(self._hat, *ways, strict=True))
             self._hand.steer(right, down, GENTLE_TILT if self._held & SHIFTS else KEY_TILT)
-        elif self._drag:
-            reach = max(panel.size) / 2
-            x, y = self._drag
-            self._hand.steer((x - panel.centerx) / reach, (y - panel.centery) / reach)
+        elif self._mouse.drag:
+            self._hand.steer(*self._mouse.drag)
         elif travel > STICK_DEAD_ZONE:
             scale = (travel - STICK_DEAD_ZONE) / (1 - STICK_DEAD_ZONE) / travel
             self._hand.steer(self._stick[0] * scale, self._stick[1] * scale)

@@ -30,6 +30,7 @@ def headless(*flags):
 def test_a_run_stops_at_the_first_win_or_loss(maze, tilt, outcome):
     result = headless("--level", maze, "--tilt", tilt, "--seconds", 50)
     assert result.keys() == {"outcome", "seconds", "balls", "gestures", "frozen_seconds", "events"}
+    assert result["events"][result["outcome"]] == 1
     assert (result["outcome"], result["gestures"], result["frozen_seconds"]) == (outcome, [], 0)
     assert 0.4 < result["seconds"] < 1.5
 

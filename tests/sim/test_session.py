@@ -16,6 +16,8 @@ from pimaze.toy.progress import Progress
 from tests.support import level
 
 FIRST_REPEAT, NEXT_REPEAT = 0.5, 0.04  # seconds, of a keyboard
+CORNER = level("S...", "###.", "G...", par=2.0)
+SANDBOX = level("SSSSSS..", *["........"] * 7)
 
 
 def tap(key, then=1.0):
@@ -30,12 +32,12 @@ def hold(key, seconds):
 class Player:
     """A view at which keys are typed on time."""
 
-    frame_seconds = 1 / 25
+    frame_seconds, outputs = 1 / 25, ()
 
     def __init__(self, keys, hand, clock):
         self._keys, self._clock, self._due = [*keys, ("q", 0)], clock, 0.5
         self._input = TerminalInput(hand, clock)
-        self.states, self.frame = [], None
+        self.states, self.frame, self.status = [], None, None
 
     def poll(self):
         key = ""
@@ -48,13 +50,14 @@ class Player:
         self.frame = frame
 
     def draw(self, status):
+        self.status = status
         if [status.state] != self.states[-1:]:
             self.states.append(status.state)
 
 
-def play(keys):
+def play(keys, level=CORNER):
     def toy_for(config, meter):
-        return make_toy(config, (8, 8), Progress(), meter, Opening(level("S...", "###.", "G...")))
+        return make_toy(config, (8, 8), Progress(), meter, Opening(level))
 
     simulation = Simulation(Config(), (8, 8), toy_for)
     clock, hand = SimulatedClock(), Hand(simulation.chip, simulation.clock)
@@ -97,3 +100,46 @@ def test_the_menu_or_lying_face_down_powers_off_and_ends_the_run(keys):
 def test_play_goes_on_when_the_wire_is_back():
     _, player = play(tap("u", then=2) + tap("u", then=6))
     assert player.states[-3:] == ["no sensor", "countdown", "playing"]
+
+
+@pytest.mark.parametrize("after", [1.5, 4])
+@pytest.mark.parametrize("played", [CORNER, SANDBOX])
+def test_a_second_space_resumes(after, played):
+    gestures, player = play(tap(" ", after + (played is SANDBOX) / 2) + tap(" ", then=4), played)
+    assert (gestures, player.states[-1]) == (["pause", "resume"], "playing")
+
+
+@pytest.mark.parametrize(
+    ("keys", "gestures"),
+    [
+        ("r", ["restart"]),
+        ("n", ["next"]),
+        ("\x1b\x1b", ["pause", "resume"]),
+        ("\r\r", ["pause", "resume"]),
+    ],
+)
+def test_enter_escape_r_and_n(keys, gestures):
+    assert play([step for key in keys for step in tap(key)])[0] == gestures
+
+
+def click(column, line):
+    return tap(f"\x1b[<0;{column};{line}M", then=0.1) + tap(f"\x1b[<0;{column};{line}m")
+
+
+def test_clicks_work_the_menus_and_each_item_is_named():
+    gestures, player = play(tap("\x1b") + click(4, 4) + click(1, 2) + click(4, 2))
+    assert gestures == ["pause", "difficulty"]
+    assert "menu: Labyrinth, menu: Easy" in ", ".join(player.states)
+
+
+def test_the_view_is_told_the_player_the_aim_and_the_tiles():
+    _, player = play([], level("SK.D.X.G", par=2.0))
+    facts, aim, tiles = player.status.briefing
+    assert facts == "Violet · normal · three stars within 5.0 s"
+    assert aim == "Collect the keys to open the doors, and roll the ball to the goal."
+    assert {tile.label for tile in tiles} == {"goal", "trap", "key", "door"}
+
+
+def test_in_a_sandbox_the_arrows_stand_the_toy_on_its_edge():
+    _, player = play(hold("s", 2)[:-1], SANDBOX)
+    assert player.status.tilt[1] > 60

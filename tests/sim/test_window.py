@@ -10,6 +10,8 @@ import numpy as np
 import pytest
 from PIL import ImageGrab
 
+from pimaze.feedback.cues import CUES
+from pimaze.sim.speaker import SAMPLES_A_SECOND
 from tests.support import PIMAZE, pimaze, require, wait_for
 
 CORNER = "name: Corner\n---\nS......\n######.\nG......\n"
@@ -33,9 +35,13 @@ def xdotool(*words):
 class Window:
     def __init__(self, process):
         self._process = process
-        self.id = wait_for(lambda: xdotool("search", "--onlyvisible", "--class", "").split()[1:])[0]
-        self.wait_for("Corner (playing)")
+        self.id = wait_for(self._playing, timeout=60)
         xdotool("windowfocus", "--sync", self.id)
+
+    def _playing(self):
+        """SDL may open a window and replace it at once, so it is found by its title."""
+        shown = xdotool("search", "--onlyvisible", "--class", "").split()
+        return next((id for id in shown if "(playing)" in xdotool("getwindowname", id)), None)
 
     def wait_for(self, title):
         wait_for(lambda: title in xdotool("getwindowname", self.id), timeout=60)
@@ -62,9 +68,11 @@ class Window:
 
 
 @pytest.fixture
-def window(display, tmp_path, monkeypatch):
+def window(display, tmp_path, monkeypatch, request):
     monkeypatch.setenv("DISPLAY", display)
     monkeypatch.setenv("SDL_VIDEODRIVER", "x11")
+    monkeypatch.setenv("SDL_AUDIODRIVER", getattr(request, "param", "disk"))
+    monkeypatch.setenv("SDL_DISKAUDIOFILE", str(tmp_path / "heard.raw"))
     (tmp_path / "a.maze").write_text(CORNER)
     command = [*PIMAZE, "sim", "--level", tmp_path / "a.maze", "--size", "8x8", "--json"]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
@@ -81,7 +89,7 @@ def test_arrows_letters_and_the_mouse_win_a_level_and_the_score_is_kept(window):
         wait_for(lambda: window.ball()[0] > x + 300)
         with window.holding("s"):
             wait_for(lambda: window.ball()[1] > y + 100)
-    xdotool("mousemove", "--window", window.id, 40, 360, "mousedown", 1)
+    xdotool("mousemove", "--window", window.id, 40, 270, "mousedown", 1)
     window.wait_for("won")
     xdotool("mouseup", 1)
     window.quit()
@@ -101,7 +109,26 @@ def test_space_pauses_and_the_menu_resumes(window):
     assert window.quit()["gestures"] == ["pause", "resume"]
 
 
+@pytest.mark.parametrize("window", ["no-such-sound-card"], indirect=True)
 def test_a_save_is_played_at_once(window, tmp_path):
     (tmp_path / "a.maze").write_text("name: Two\n---\n..S.S\n")
     window.wait_for("Two (playing)")
     assert len(window.quit()["balls"]) == 2
+
+
+def test_a_cue_is_heard_at_its_pitch_until_m_mutes_it(window, tmp_path):
+    def heard():
+        return np.trim_zeros(np.fromfile(tmp_path / "heard.raw", np.int16))
+
+    xdotool("key", "Escape")
+    window.wait_for("menu")
+    pause = CUES["pause"]
+    wait_for(lambda: len(heard()) > 0.99 * pause.seconds * SAMPLES_A_SECOND)
+    first_note = heard()[: round(pause.notes[0].seconds * SAMPLES_A_SECOND)]
+    spectrum = abs(np.fft.rfft(first_note, SAMPLES_A_SECOND))  # a bin for each hertz
+    assert spectrum.argmax() == pytest.approx(pause.notes[0].hertz, abs=3)
+
+    xdotool("key", "m", "Return")
+    window.wait_for("playing")
+    assert window.quit()["events"]["count"] == 3
+    assert len(heard()) <= pause.seconds * SAMPLES_A_SECOND + 2

@@ -1,0 +1,76 @@
+"""The words beside the panel: what the toy itself can only show."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from pimaze.app.caption import Awaits, Caption
+from pimaze.draw.looks import colour_of
+from pimaze.files.text import printable
+from pimaze.game.feel import Difficulty
+from pimaze.game.scoring import three_star_seconds
+from pimaze.levels.level import Level, Mode, Tile
+from pimaze.levels.tiles import BALLS
+from pimaze.sim.picture import screen_colours
+
+HINTS = {
+    Awaits.LEVEL: "Let go of the keys: the toy waits until it is held level, or steadily.",
+    Awaits.CHOICE: "Hold an arrow key or click. Up: play on. Left: start again. Right: next level. "
+    "Down: more. Space plays on too.",
+    Awaits.LIST: "Left and right browse. Enter, a click or holding down chooses. Esc goes back.",
+    Awaits.SKIP: "N skips this level, and Enter tries it again.",
+    Awaits.SCORE: "Enter goes on. R, or holding left, races your ghost.",
+    Awaits.SHOW: "Enter goes on.",
+    Awaits.TIPPING: "Tipping the toy up pauses it. Try it: Space does that here.",
+    Awaits.TABLE: "Leave the keys alone while the toy measures what is level.",
+    Awaits.SENSOR: "No sensor. U plugs its wire in or out.",
+    Awaits.WAKING: "Asleep. Space wakes the toy.",
+}
+FACE_DOWN_HINT = "Face down. F turns the toy back; left like this, it powers off."
+
+
+class Swatch(NamedTuple):
+    label: str
+    colour: tuple[int, int, int]  # on the screen
+
+
+class Briefing(NamedTuple):
+    """What a player wants to know before a level. All of its text is safe to print."""
+
+    facts: str = ""
+    aim: str = ""
+    tiles: tuple[Swatch, ...] = ()
+
+
+def briefing(caption: Caption) -> Briefing:
+    if caption.level is None or caption.difficulty is None:
+        return Briefing()
+    return _briefing(caption.level, caption.difficulty, caption.player, caption.lives)
+
+
+@lru_cache(1)
+def _briefing(level: Level, difficulty: Difficulty, player: str, lives: int | None) -> Briefing:
+    facts = [printable(fact) for fact in (player, difficulty.value, level.world) if fact]
+    if level.mode is not Mode.SANDBOX:
+        facts.append(f"three stars within {three_star_seconds(level, difficulty):.1f} s")
+    if lives is not None:
+        facts.append(f"{lives} {'life' if lives == 1 else 'lives'} left")
+    return Briefing(" · ".join(facts), _aim(level), tuple(map(_swatch, level.legend())))
+
+
+def _aim(level: Level) -> str:
+    balls = "the ball" if len(level.cells(BALLS)) == 1 else "every ball"
+    if level.mode is Mode.SANDBOX:
+        return "There is nothing to win. The arrows stand the toy on its edge, and X shakes it."
+    if level.mode is Mode.POCKETS:
+        return f"Seat {balls} in a pocket. Shift tilts gently."
+    if level.has(Tile.KEY) and level.has(Tile.DOOR):
+        return f"Collect the keys to open the doors, and roll {balls} to the goal."
+    return f"Roll {balls} to the goal."
+
+
+def _swatch(tile: Tile) -> Swatch:
+    leds = np.ceil(np.array([[colour_of(tile)]]) * 255).astype(np.uint8)
+    red, green, blue = screen_colours(leds, 1.0)[0, 0].tolist()
+    return Swatch(tile.label.lower(), (red, green, blue))
