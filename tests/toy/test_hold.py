@@ -5,7 +5,9 @@ import math
 import pytest
 
 from hardware.sensor.motion import gravity
+from pimaze.autopilot.hand import PROFILES
 from tests.support import level
+from tests.toy import holds
 from tests.toy.support import CORRIDOR, UP, with_own
 
 OPEN = "." * 16
@@ -105,3 +107,9 @@ def test_a_frozen_game_is_dim_and_shows_the_bubble():
 def test_a_toy_that_was_held_at_an_angle_pauses_when_it_is_put_down():
     player = held_at(0, 30, ROOM).until("playing").hold(3, 0, 0.5).hold(0, -30, 5)
     assert player.gestures == ["pause"]
+
+
+def test_the_hand_model_wins_at_any_neutral():
+    levels = holds.LEVELS[: len(holds.LEVELS) // 2 : 5]
+    for neutral in holds.NEUTRALS:
+        assert all(holds.wins(level, PROFILES["adult"], neutral) for level in levels)
