@@ -1,0 +1,75 @@
+"""python -m benchmarks.frame: the instructions that one frame takes, as callgrind counts them.
+
+The count is the same from run to run, whatever else the machine is doing. The sensor, the display
+and the sound output cost nothing, so it is the game's own work: one tick, its events and effects,
+the choice of a sound, and the drawing and dimming of one frame.
+"""
+
+import itertools
+import math
+import os
+import re
+import subprocess
+import sys
+import tempfile
+
+from hardware.clock import SimulatedClock
+from hardware.protocols import Reading
+from hardware.sensor.motion import gravity
+from pimaze.app.tilt import TiltMeter
+from pimaze.config import Config
+from pimaze.devices.fitted import display_of
+from pimaze.feedback.conductor import Conductor
+from pimaze.game.feel import TICK
+from pimaze.levels.library import load_level
+from pimaze.runtime.assemble import Opening, make_toy
+from pimaze.runtime.loop import Loop
+from pimaze.toy.progress import Progress
+
+SCENES = {"snail": 15, "heap": 70}  # and the degrees by which the toy is swung round
+TURN = 360  # frames in which the tilt goes round once
+SIZE = 16, 16
+
+
+class Devices:
+    size, frame_seconds = SIZE, 0.0
+
+    def __init__(self, degrees: float) -> None:
+        angles = (math.tau * frame / TURN for frame in range(TURN))
+        poses = (gravity(degrees * math.cos(a), -degrees * math.sin(a)) for a in angles)
+        self.read = itertools.cycle([Reading(0, pose, (0, 0, 0)) for pose in poses]).__next__
+
+    def show(self, frame: object) -> None:
+        pass
+
+    play = show
+
+
+def play(name: str, frames: int) -> None:
+    config, clock, meter, devices = Config(), SimulatedClock(), TiltMeter(), Devices(SCENES[name])
+    toy = make_toy(config, SIZE, Progress(), meter, Opening(load_level(name)))
+    loop = Loop(toy, SIZE, devices, meter, devices, display_of(config).dimmer(), clock)
+    loop.listeners.append(Conductor([devices], clock, lambda: loop.caption().volume))
+    for _ in range(frames):
+        loop.step()
+    assert toy.game.seconds > (frames - 2) * TICK, "every frame must be one of play"
+
+
+def instructions(name: str, frames: int) -> int:
+    environment = os.environ | {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1"}
+    with tempfile.NamedTemporaryFile() as profile:
+        command = ["valgrind", "--tool=callgrind", f"--callgrind-out-file={profile.name}"]
+        command += [sys.executable, "-m", "benchmarks.frame", name, str(frames)]
+        run = subprocess.run(command, env=environment, capture_output=True, text=True, check=True)
+    return int(re.findall(r"Collected : (\d+)", run.stderr)[-1])
+
+
+if __name__ == "__main__":
+    if sys.argv[1:]:
+        play(sys.argv[1], int(sys.argv[2]))
+    else:
+        for scene in SCENES:
+            play(scene, TURN)  # so that both counted runs find the same compiled modules
+            # The difference of two runs leaves out the start.
+            each = (instructions(scene, 5 * TURN) - instructions(scene, TURN)) / (4 * TURN)
+            print(f"{scene}: {each / 1e6:.3f} million instructions a frame", flush=True)
