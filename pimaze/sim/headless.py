@@ -9,7 +9,7 @@ from pimaze.sim.scripts import Script
 from pimaze.sim.simulation import Simulation
 from pimaze.toy.toy import Toy
 
-ENDING_SECONDS = 2.2  # of a win's or a loss's animation, for a recording
+ENDING_SECONDS = 2.2  # at most
 DIGITS = 4
 
 
@@ -21,11 +21,15 @@ def run_headless(simulation: Simulation, script: Script, seconds: float | None) 
         if clock.now() + TICK / 2 > seconds if seconds else not has_more:
             break
         loop.step()
-    result = result_of(simulation)
+    return result_of(simulation)
+
+
+def play_out(simulation: Simulation) -> None:
+    """For a recording: the animation of the win or the loss."""
+    loop, clock = simulation.loop, simulation.clock
     end = clock.now() + ENDING_SECONDS
     while loop.display and _outcome(simulation) is not Outcome.PLAYING and clock.now() < end:
         loop.step()
-    return result
 
 
 def result_of(simulation: Simulation) -> dict[str, Any]:

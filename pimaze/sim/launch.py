@@ -25,7 +25,7 @@ from pimaze.runtime.maker import load_app
 from pimaze.runtime.stop import stop_signals
 from pimaze.sim.choose_view import INSTALL_EXTRA, choose_view
 from pimaze.sim.hand import Hand
-from pimaze.sim.headless import result_of, run_headless
+from pimaze.sim.headless import play_out, result_of, run_headless
 from pimaze.sim.level_file import LevelFile
 from pimaze.sim.recording import Recording
 from pimaze.sim.scripts import Autopilot, Replay, Script, SteadyTilt
@@ -106,7 +106,10 @@ def simulate(config: Config, request: Request) -> Ending:
             session.run(_autopilot(simulation, session.search, request) or script, request.seconds)
             result = result_of(simulation)
         loop = simulation.loop
-        return Ending(loop.caption().title, result, loop.powered_off, open_view is not None)
+        ending = Ending(loop.caption().title, result, loop.powered_off, open_view is not None)
+        if open_view is None:
+            play_out(simulation)
+        return ending
 
 
 def _script(request: Request) -> Script | None:
