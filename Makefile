@@ -12,7 +12,7 @@ DONE := $(VENV)/installed
 SOLVER := setup.py $(wildcard physics/*.py physics/*/*.py)
 
 .PHONY: help play test lint test-packaging test-system test-kernel test-arm install uninstall clean
-.PHONY: benchmark benchmark-physics benchmark-daemon case
+.PHONY: benchmark benchmark-physics benchmark-daemon benchmark-frame case
 .PHONY: workshop lint-js test-browser
 # One venv takes one pip at a time, and a benchmark needs the machine to itself.
 .NOTPARALLEL:
@@ -53,13 +53,16 @@ test-kernel: $(DONE)/test ## as root, boot the installed toy under a real kernel
 test-arm: $(DONE)/test ## as root, build and run the solver on emulated 32- and 64-bit ARM
 	$(PYTEST) -m arm --verbose tests/system $(ARGS)
 
-benchmark: benchmark-physics benchmark-daemon ## run both benchmarks
+benchmark: benchmark-physics benchmark-daemon benchmark-frame ## run all the benchmarks
 
 benchmark-physics: $(DONE)/peers ## measure the solver beside pymunk and Box2D
 	"$(BIN)/python" -m benchmarks.physics $(ARGS)
 
 benchmark-daemon: $(DONE)/test $(DONE)/pi ## measure the daemon on the virtual Pi (64-bit Linux)
 	"$(BIN)/python" -m benchmarks.daemon
+
+benchmark-frame: $(DONE)/pimaze ## count the instructions of one frame (needs valgrind)
+	"$(BIN)/python" -m benchmarks.frame
 
 case: ## render the handheld's case to build/case, and check it (needs OpenSCAD)
 	"$(PYTHON)" docs/case/render.py $(ARGS)

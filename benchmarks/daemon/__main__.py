@@ -69,12 +69,14 @@ def beside_the_tutorial(run: list[str]) -> Load:
     return ours
 
 
-def first_lit_frame(run: list[str]) -> float:
+def first_frames(run: list[str]) -> tuple[float, float]:
+    """Seconds to the first lit frame, which is the splash, and to the game's first."""
     with VirtualPi() as pi:
         start = time.monotonic()
         pi.spawn(run, stderr=subprocess.DEVNULL)
-        lit = wait_for(lambda: [frame for frame in pi.frames if any(frame.data)])
-        return float(lit[0].time - start)
+        wait_for(lambda: sum(any(frame.data) for frame in pi.frames) >= 2)
+        splash, game, *_ = (float(frame.time - start) for frame in pi.frames if any(frame.data))
+        return splash, game
 
 
 def numpy_import() -> float:
@@ -84,15 +86,16 @@ def numpy_import() -> float:
 
 
 def start_up(run: list[str]) -> None:
-    pairs = [(first_lit_frame(run), numpy_import()) for _ in range(STARTS)]
-    ours, theirs = map(median, zip(*pairs, strict=True))
-    print(f"first lit frame: {1000 * ours:.0f} ms, {ours / theirs:.2f} x `import numpy`")
+    rounds = [(*first_frames(run), numpy_import()) for _ in range(STARTS)]
+    splash, game, theirs = map(median, zip(*rounds, strict=True))
+    for name, ours in ("first lit frame", splash), ("first frame of the game", game):
+        print(f"{name}: {1000 * ours:.0f} ms, {ours / theirs:.2f} x `import numpy`")
 
 
 def asleep(run: list[str], playing: Load) -> None:
     pause, deeper, previous = ((75, 0), 2), ((0, 18), 1.5), ((-18, 0), 0.7)
     with running(run) as (pi, pid):
-        for tilt, seconds in pause, deeper, previous, previous, deeper:
+        for tilt, seconds in pause, deeper, *[previous] * 5, deeper:
             for pose, held in ((0, 0), 1.5), (tilt, seconds):
                 pi.chip.tilt(*pose, 0.2)
                 time.sleep(held)
