@@ -36,7 +36,7 @@ lint: $(DONE)/sim $(DONE)/web $(DONE)/test $(DONE)/lint ## check style, types an
 	"$(BIN)/lint-imports"
 
 lint-js: ## check the workshop page's JavaScript and styles (needs npm)
-	cd pimaze/web && npx --yes @biomejs/biome@2.6.11 check --error-on-warnings $(ARGS) page
+	npx --yes @biomejs/biome@2.6.11 check --error-on-warnings $(ARGS)
 
 test-browser: $(DONE)/web $(DONE)/test $(DONE)/pi $(DONE)/browser ## drive the page in Chromium
 	$(PYTEST) -m browser tests/web $(ARGS)

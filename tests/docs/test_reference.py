@@ -13,8 +13,10 @@ from pimaze.config.load import SECTIONS
 from pimaze.config.setting import setting_of
 from pimaze.errors import Exit
 from pimaze.levels import maze_format
+from pimaze.levels.library import ORDER_FILE
 from pimaze.sim.tally import GESTURES
 from pimaze.storage import formats, progress_format
+from pimaze.web import pairing
 from tests.storage.support import FIRST, save_win
 from tests.support import ROOT, pimaze
 
@@ -90,13 +92,15 @@ def test_every_json_key(command, flags, tmp_path, monkeypatch):
 def test_every_stored_file_with_its_format_and_keys(tmp_path):
     save_win(tmp_path, FIRST)
     (tmp_path / "calibration.json").write_bytes(formats.format_offsets(formats.Offsets(scale=2)))
+    pairing.Pairings(tmp_path).add("Linux")
     written = table("File", "Format")
+    assert written.pop(f"levels/{ORDER_FILE}")
     assert int(written.pop("config.toml")[0]) == schema.FORMAT
     assert int(written.pop("levels/*.maze")[0]) == maze_format.FORMAT
     stored = {path for path in tmp_path.rglob("*.*") if path.suffix != ".bak"}
     assert stored == {path for pattern in written for path in tmp_path.glob(pattern)}
     for pattern, (version, holds) in written.items():
-        module = progress_format if pattern == "progress.json" else formats
+        module = {"progress.json": progress_format, pairing.FILE: pairing}.get(pattern, formats)
         assert int(version) == module.FORMAT
         if Path(pattern).suffix == ".json":
             assert code_words(holds) == keys_within(json.loads((tmp_path / pattern).read_text()))

@@ -7,6 +7,7 @@ export const FLOOR = ".";
 export const WALL = "#";
 const GROUND = "#07081a";
 const LEAST_DETAILED = 7; // pixels; a smaller tile is just a square of its colour
+const CARD_PIXELS = 256;
 const UNKNOWN = { colour: "#888888", traits: [] };
 
 const circle = (r) => `M${12 - r} 12a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`;
@@ -16,6 +17,18 @@ const BLOCK = "M4 .5h16q3.5 0 3.5 3.5v16q0 3.5-3.5 3.5H4q-3.5 0-3.5-3.5V4Q.5.5 4
 // ground's. A tile that is not listed is drawn by its traits, or else as a block with its letter.
 const SHAPES = {
   [FLOOR]: {},
+  W: { fill: circle(4), line: "M3 21L21 3M13 2q-7 0-10 7M13 2l-3 3" },
+  M: { fill: circle(4), line: "M21 21L3 3M11 2q7 0 10 7M11 2l3 3" },
+  "=": { fill: "M0 6h24v12H0z", cut: "M9 9l-4 3 4 3M15 9l4 3-4 3" },
+  "|": { fill: "M6 0h12v24H6z", cut: "M9 9l3-4 3 4M9 15l3 4 3-4" },
+  T: { fill: "M2 2h9v20H2z", line: "M2 2h20v20H2z" },
+  Y: { fill: "M13 2h9v20h-9z", line: "M2 2h20v20H2z" },
+  "%": { fill: BLOCK, cut: "M9 0l4 8-5 6 4 10M13 8l11 4M8 14H0" },
+  I: { line: "M12 3v18M4 7.5l16 9M4 16.5l16-9" },
+  "<": { line: "M11 5l-7 7 7 7M20 5l-7 7 7 7" },
+  ">": { line: "M13 5l7 7-7 7M4 5l7 7-7 7" },
+  "^": { line: "M5 11l7-7 7 7M5 20l7-7 7 7" },
+  V: { line: "M5 13l7 7 7-7M5 4l7 7 7-7" },
   [WALL]: { fill: BLOCK },
   G: { fill: "M6 3l15 5.5L6 14z", line: "M6 3v18" },
   X: { fill: circle(11), cut: "M8 8l8 8M16 8l-8 8" },
@@ -92,7 +105,27 @@ export function sideFor(rows, pixels) {
   return Math.max(2, Math.floor(pixels / Math.max(rows.length, rows[0].length)));
 }
 
-export function thumbnail(rows, pixels = 256, traits = {}) {
+const unpainted = new WeakMap();
+const lookout = new IntersectionObserver(
+  (entries) => {
+    for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
+      const rows = unpainted.get(target);
+      paintLevel(target, rows, sideFor(rows, CARD_PIXELS));
+      lookout.unobserve(target);
+    }
+  },
+  { rootMargin: "400px" },
+);
+
+/** For long lists: it is painted only when it is about to come into view. */
+export function lazyThumbnail(rows) {
+  const canvas = element("canvas", { width: 1, height: 1 });
+  unpainted.set(canvas, rows);
+  lookout.observe(canvas);
+  return canvas;
+}
+
+export function thumbnail(rows, pixels, traits = {}) {
   const canvas = element("canvas", traits);
   paintLevel(canvas, rows, sideFor(rows, pixels));
   return canvas;

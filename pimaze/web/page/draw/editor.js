@@ -1,8 +1,8 @@
 // The drawing view: brushes, tools, the line about mistakes, and trying the level out.
 
-import { button, byId, element, guarded, iconButton, toast } from "../dom.js";
+import { button, byId, element, guarded, icon, iconButton, toast } from "../dom.js";
 import { ask, on, state } from "../server.js";
-import { thumbnail, WALL } from "../tiles.js";
+import { FLOOR, thumbnail, WALL } from "../tiles.js";
 import { watchToy } from "../views/toy.js";
 import { amend, canRedo, canUndo, drawing, redo, startDraft, undo } from "./draft.js";
 import { Grid } from "./grid.js";
@@ -72,7 +72,7 @@ function makeBrushes() {
     const name = hasTwin ? `${label} ${tile}` : label;
     const traits = { "aria-label": name, title: `${name}: ${description}`, "data-tile": tile };
     const brush = button("", null, () => chooseBrush(tile), traits);
-    brush.append(thumbnail([tile], 120));
+    brush.append(tile === FLOOR ? icon("eraser") : thumbnail([tile], 120));
     byId("brushes").append(brush);
   }
 }

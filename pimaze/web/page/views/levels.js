@@ -14,7 +14,7 @@ import {
 } from "../dom.js";
 import { openDrawing, renameDrawing } from "../draw/draft.js";
 import { ask, loadShelf, on, state } from "../server.js";
-import { thumbnail } from "../tiles.js";
+import { lazyThumbnail, thumbnail } from "../tiles.js";
 import { watchToy } from "./toy.js";
 
 const TITLES = { own: "My levels", labyrinth: "Mazes" };
@@ -34,7 +34,7 @@ export function starsOf(player, level) {
 export function card(level, action, ...below) {
   const face = button("", null, action, { class: "face", title: level.name });
   face.dataset.fingerprint = level.fingerprint;
-  face.append(thumbnail(level.rows), element("bdi", { class: "name" }, level.name), ...below);
+  face.append(lazyThumbnail(level.rows), element("bdi", { class: "name" }, level.name), ...below);
   return element("div", { class: "card" }, face);
 }
 
