@@ -94,6 +94,7 @@ class Api:
                 "maxSide": MAX_SIDE,
                 "maxName": MAX_NAME,
                 "brushes": drawing.brushes(),
+                "walls": drawing.wall_colours(),
                 "choices": _CHOICES,
                 "colours": colours,
             }

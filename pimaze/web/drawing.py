@@ -8,13 +8,10 @@ from hardware.clock import Clock
 from hardware.leds.gamma import GAMMA
 from pimaze.autopilot.budget import OutOfTime, SearchBudget
 from pimaze.autopilot.reach import obstacle
-from pimaze.draw import palette
-from pimaze.draw.scene import Scene
-from pimaze.game.feel import Difficulty
-from pimaze.game.game import Game
-from pimaze.levels.level import Level, Mode
+from pimaze.draw import looks, palette
+from pimaze.levels.level import Level, Mode, WallColour
 from pimaze.levels.maze_format import level_name
-from pimaze.levels.tiles import Tile, Trait
+from pimaze.levels.tiles import Tile
 from pimaze.levels.validation import faults
 from pimaze.web.limits import MAX_SIDE, Refusal
 
@@ -32,20 +29,14 @@ def brushes() -> list[dict[str, object]]:
             "label": tile.label,
             "description": tile.description,
             "traits": [str(trait.name).lower() for trait in tile.traits],
-            "colour": screen_colour(_colour_of(tile)),
+            "colour": screen_colour(looks.colour_of(tile)),
         }
         for tile in Tile
     ]
 
 
-def _colour_of(tile: Tile) -> palette.Colour:
-    """The brightest LED that the game lights for it, in a level with a ball and a key aside."""
-    level = Level("Brush", ("S........K", "." * 10, "." * 10, f"....{tile}.....", *["." * 10] * 3))
-    if tile.traits & Trait.PORTAL:
-        level = Level(level.name, (*level.rows[:-1], tile + "." * 9))
-    around = Scene(Game(level, Difficulty.NORMAL), (10, 7)).draw()[2:5, 3:6].reshape(-1, 3)
-    red, green, blue = around[around.sum(axis=1).argmax()].tolist()
-    return red, green, blue
+def wall_colours() -> dict[str, str]:
+    return {name: screen_colour(light) for name, light in looks.WALLS.items()}
 
 
 def screen_colour(light: palette.Colour) -> str:
@@ -61,7 +52,8 @@ def level_from(drawing: dict[str, Any]) -> Level:
     check_size(len(rows[0]), len(rows))
     if not set("".join(rows)) <= set(Tile):
         raise Refusal("The drawing has a tile that this toy does not know. Paint over it.")
-    return Level(level_name(str(drawing.get("name", ""))), tuple(rows))
+    walls = next((each for each in WallColour if each == drawing.get("walls")), WallColour.BLUE)
+    return Level(level_name(str(drawing.get("name", ""))), tuple(rows), walls=walls)
 
 
 def check_size(width: int, height: int) -> None:

@@ -4,6 +4,7 @@ import ipaddress
 import logging
 import re
 import socket
+from collections.abc import Iterable
 from http import HTTPStatus
 
 from aiohttp import web
@@ -18,7 +19,7 @@ from pimaze.web.pairing import Pairings
 log = logging.getLogger(__name__)
 
 COOKIE = "pimaze"
-OPEN_TO_ALL = "/api/pairing/show", "/api/pairing/enter"
+PAIRING = "/api/pairing/show", "/api/pairing/enter"
 UPLOAD = "/api/import"
 LIVE = "/api/live"
 # Routers give a machine's name one of these endings. None can be registered on the internet.
@@ -36,7 +37,9 @@ _POLICY = (
 class Guard:
     """Without `pairings`, whoever can connect is let in. That is for loopback only."""
 
-    def __init__(self, pairings: Pairings | None, clock: Clock) -> None:
+    def __init__(self, pairings: Pairings | None, page: Iterable[str], clock: Clock) -> None:
+        """`page` has the addresses of the page's own files, which anybody may load."""
+        self._open_to_all = {*page, *PAIRING}
         self._pairings, self._clock = pairings, clock
         self.asked_at = clock.now()
         # Counted apart, so that a stranger cannot use up the family's share.
@@ -74,7 +77,7 @@ class Guard:
             raise Refusal("Only the toy's own page may ask for that.", HTTPStatus.FORBIDDEN)
         known = self.knows(request)
         self._rates[known].use()
-        if not known and request.path.startswith("/api/") and request.path not in OPEN_TO_ALL:
+        if not known and request.path not in self._open_to_all:
             raise Refusal("Pair this browser with the toy first.", HTTPStatus.UNAUTHORIZED)
         if request.body_exists:
             most = MAX_FILE_BYTES if request.path == UPLOAD else MAX_JSON_BYTES

@@ -69,11 +69,12 @@ def listen(address: str, port: int) -> socket.socket:
 async def serve(workshop: Workshop, listener: socket.socket, stop: threading.Event) -> None:
     clock, toy = workshop.clock, RemoteToy(workshop.connect)
     pairings = None if workshop.simulated else Pairings(workshop.folders.state)
-    guard, live = Guard(pairings, clock), Live(toy, workshop.simulated)
+    page, live = _page_routes(), Live(toy, workshop.simulated)
+    guard = Guard(pairings, [route.path for route in page], clock)
     api = Api(toy, workshop.folders, workshop.size, workshop.simulated, clock)
 
     app = web.Application(middlewares=[guard.serve], client_max_size=MAX_FILE_BYTES + 1)
-    app.add_routes([*api.routes(), *_page_routes(), web.get(LIVE, live.serve)])
+    app.add_routes([*api.routes(), *page, web.get(LIVE, live.serve)])
     if pairings:
         app.add_routes(Door(pairings, toy, clock).routes())
     app.on_response_prepare.append(add_headers)

@@ -58,12 +58,11 @@ class Shelf:
         """A level that was opened from the shelf, and still has its name, is saved in its place."""
         self.own.refresh()
         for path, other in self.own.by_path().items():
-            if other.name == level.name and other.rows == level.rows:
-                if other.par or not level.par:
-                    return other
-                return replace_level(path, replace(other, par=level.par), self.own).level
-            if other.name == level.name == earlier_name:
-                return replace_level(path, level, self.own).level
+            same_tiles = other.rows == level.rows
+            if other.name == level.name and (same_tiles or other.name == earlier_name):
+                par = (other.par if same_tiles else None) or level.par
+                changed = replace(other, rows=level.rows, walls=level.walls, par=par)
+                return other if changed == other else replace_level(path, changed, self.own).level
         if len(self.own.levels) >= MAX_OWN_LEVELS:
             raise Refusal(f"The toy has {MAX_OWN_LEVELS} of your levels. Remove one first.")
         return add_level(level, self.own).level
@@ -90,6 +89,9 @@ def _cards(pack: Pack) -> list[dict[str, object]]:
                 "file": level.file,
                 "fingerprint": level.fingerprint,
                 "mode": level.mode,
+                "world": level.world,
+                "idea": level.idea,
+                "walls": level.walls,
                 "rows": [row[::stride] for row in level.rows[::stride]],
                 "whole": stride == 1,
             }

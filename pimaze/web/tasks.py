@@ -46,6 +46,7 @@ def read_upload(path: Path, panel: tuple[int, int]) -> dict[str, object]:
     return {
         "name": None if level.name == path.stem else level.name,
         "rows": level.rows,
+        "walls": level.walls,
         "notes": [unnamed(note.getMessage()) for note in notes.buffer[:_MOST_NOTES]],
     }
 

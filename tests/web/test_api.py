@@ -107,6 +107,17 @@ def test_saving_never_loses_another_level(client):
     assert found == {"A": ["S.G"], "A 2": longer, "B": ONE_ROLL}
 
 
+def test_a_changed_level_keeps_its_header_but_not_the_par_of_other_tiles(client, tmp_path):
+    (own := OwnLevels(tmp_path / "levels")).folder.mkdir()
+    (own.folder / "a.maze").write_text("name: A\nidea: Roll.\npar: 3\n---\nS.G")
+    for rows, par in (["S.G"], 3), (["S..G"], None):
+        keep(client, "A", rows, savedAs="A", walls="plum")
+        own.refresh()
+        assert [(each.idea, each.walls, each.par) for each in own.levels] == [
+            ("Roll.", "plum", par)
+        ]
+
+
 def test_own_levels_are_renamed_reordered_downloaded_and_removed(client, tmp_path):
     a, b, c = (keep(client, name)["file"] for name in ("A", "B", "Ç"))
     client.api("levels/move", {"file": c, "to": 0})

@@ -65,7 +65,7 @@ def test_draw_prove_save_play_and_win(visitor, page, tmp_path):
     visitor.press("Line")
     visitor.draw((0, 2), (9, 9), (15, 2))
     expect(page.locator("#mistake")).to_contain_text("The goal cannot be reached")
-    visitor.press("Goal", "Pen")
+    visitor.press("Goal", "Pen", "Wall colour")
     visitor.draw((14, 0), (14, 1))
     expect(page.locator("#mistake")).to_contain_text("Roll to the goal")
     assert visitor.rows[:3] == ["." * 14 + "G.", ".S" + "." * 12 + "G.", "#" * 16]
@@ -75,6 +75,8 @@ def test_draw_prove_save_play_and_win(visitor, page, tmp_path):
     expect(page.get_by_role("dialog")).to_contain_text("A pretend child won 10 of 10")
     [saved] = OwnLevels(tmp_path / "levels").levels
     assert (saved.name, list(saved.rows), saved.par > 0) == (MARKUP, visitor.rows, True)
+
+    assert saved.walls == "sky"
 
     visitor.press("Play it")
     expect(page.locator("#title")).to_have_text(MARKUP)
@@ -103,18 +105,18 @@ def test_upload_a_drawing(visitor, page, tmp_path):
     outer = (1, 0, 3, 0), (3, 0, 3, 3), (0, 3, 2, 3), (0, 0, 0, 3)
     for wall in *outer, (0, 1, 2, 1), (1, 2, 3, 2):
         ImageDraw.Draw(picture).line([300 + 800 * at for at in wall], "black", 40)
-    picture.save(tmp_path / "Zigzag.jpg")
+    picture.save(tmp_path / "Stairs.jpg")
     (tmp_path / "letter.txt").write_text("Dear all")
 
     visitor.upload(tmp_path / "letter.txt")
     expect(page.get_by_role("dialog")).to_contain_text("no maze")
     visitor.press("Close")
-    visitor.upload(tmp_path / "Zigzag.jpg")
+    visitor.upload(tmp_path / "Stairs.jpg")
     expect(page.get_by_role("listitem").first).to_contain_text("3x3")
     visitor.press("Use it")
-    expect(page.get_by_label("The level's name")).to_have_value("Zigzag")
+    expect(page.get_by_label("The level's name")).to_have_value("Stairs")
     visitor.press("Try it")
-    expect(page.locator("#title")).to_have_text("Zigzag")
+    expect(page.locator("#title")).to_have_text("Stairs")
 
 
 @pytest.mark.parametrize("visitor", ["pc"], indirect=True)
@@ -190,7 +192,7 @@ def test_own_levels_players_settings_and_the_backup(visitor, page, tmp_path):
     expect(names).to_have_text(["Bee"])
     second = page.locator("#pack-pockets .face").nth(1)
     visitor.touch(second)
-    expect(page.locator("#title")).to_have_text(second.get_attribute("title"))
+    expect(page.locator("#title")).to_have_text(second.locator(".name").inner_text())
 
     visitor.go("Family")
     visitor.press("Rename Violet")

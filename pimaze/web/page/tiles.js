@@ -49,7 +49,7 @@ function shapeOf(tile, traits) {
 }
 
 /** An LED may glow faintly, but a picture on a screen in daylight must not. The hue is kept. */
-function brightened(colour) {
+export function brightened(colour) {
   const parts = [1, 3, 5].map((at) => Number.parseInt(colour.slice(at, at + 2), 16));
   const gain = Math.max(1, 190 / Math.max(...parts, 1));
   return `rgb(${parts.map((part) => Math.min(255, Math.round(part * gain * 0.88 + 30)))})`;
@@ -57,19 +57,20 @@ function brightened(colour) {
 
 const sprites = new Map();
 
-export function sprite(tile, side) {
-  const key = `${tile}${side}`;
-  if (!sprites.has(key)) sprites.set(key, paintSprite(tile, side));
+function sprite(tile, side, walls) {
+  const key = `${tile} ${side} ${walls}`;
+  if (!sprites.has(key)) sprites.set(key, paintSprite(tile, side, walls));
   return sprites.get(key);
 }
 
-function paintSprite(tile, side) {
+function paintSprite(tile, side, walls) {
   const brush = state.hello.brushes.find((each) => each.tile === tile) ?? UNKNOWN;
   const isTiny = side < LEAST_DETAILED && tile !== FLOOR;
   const shape = isTiny ? { fill: "M0 0h24v24H0z" } : shapeOf(tile, brush.traits);
   const canvas = element("canvas", { width: side, height: side });
   const pen = canvas.getContext("2d");
-  const colour = brightened(brush.colour);
+  const isWalling = brush.traits.includes("wall") || brush.traits.includes("moves");
+  const colour = brightened((isWalling && state.hello.walls[walls]) || brush.colour);
   pen.scale(side / 24, side / 24);
   Object.assign(pen, { lineWidth: 3, lineCap: "round", lineJoin: "round" });
   Object.assign(pen, { fillStyle: colour, strokeStyle: colour });
@@ -86,7 +87,7 @@ function paintSprite(tile, side) {
 }
 
 /** Sizes the canvas to `side` pixels a tile, paints the level, and returns the pen. */
-export function paintLevel(canvas, rows, side) {
+export function paintLevel(canvas, { rows, walls }, side) {
   const [width, height] = [rows[0].length * side, rows.length * side];
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   const pen = canvas.getContext("2d");
@@ -94,7 +95,7 @@ export function paintLevel(canvas, rows, side) {
   pen.fillRect(0, 0, width, height);
   rows.forEach((row, y) => {
     for (let x = 0; x < row.length; x++) {
-      if (row[x] !== FLOOR) pen.drawImage(sprite(row[x], side), x * side, y * side);
+      if (row[x] !== FLOOR) pen.drawImage(sprite(row[x], side, walls), x * side, y * side);
     }
   });
   return pen;
@@ -109,8 +110,8 @@ const unpainted = new WeakMap();
 const lookout = new IntersectionObserver(
   (entries) => {
     for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
-      const rows = unpainted.get(target);
-      paintLevel(target, rows, sideFor(rows, CARD_PIXELS));
+      const level = unpainted.get(target);
+      paintLevel(target, level, sideFor(level.rows, CARD_PIXELS));
       lookout.unobserve(target);
     }
   },
@@ -118,15 +119,15 @@ const lookout = new IntersectionObserver(
 );
 
 /** For long lists: it is painted only when it is about to come into view. */
-export function lazyThumbnail(rows) {
+export function lazyThumbnail(level) {
   const canvas = element("canvas", { width: 1, height: 1 });
-  unpainted.set(canvas, rows);
+  unpainted.set(canvas, level);
   lookout.observe(canvas);
   return canvas;
 }
 
-export function thumbnail(rows, pixels, traits = {}) {
+export function thumbnail(level, pixels, traits = {}) {
   const canvas = element("canvas", traits);
-  paintLevel(canvas, rows, sideFor(rows, pixels));
+  paintLevel(canvas, level, sideFor(level.rows, pixels));
   return canvas;
 }

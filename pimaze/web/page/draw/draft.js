@@ -6,7 +6,8 @@ import { blank, painted } from "./shapes.js";
 const KEY = "pimaze-drawing-1";
 const MOST_STEPS = 60;
 
-// A drawing has a `name` and `rows`; and `savedAs`, if it is on the toy under that name.
+// A drawing has a `name`, `rows` and perhaps a colour of `walls`. It has `savedAs` if it is on the toy
+// under that name, and an `id` that its earlier states share.
 let history = { past: [], now: null, future: [] };
 let changed = () => {};
 let hasWarned = false;
@@ -85,8 +86,8 @@ export function redo() {
 }
 
 /** Takes another drawing in hand. Undo brings the last one back. */
-export function openDrawing({ name, rows, savedAs = null }) {
-  step({ id: Math.random(), name, rows, savedAs });
+export function openDrawing({ name, rows, walls, savedAs = null }) {
+  step({ id: Math.random(), name, rows, walls, savedAs });
   closeSheet();
   location.hash = "draw";
 }

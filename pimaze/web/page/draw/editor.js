@@ -2,9 +2,9 @@
 
 import { button, byId, element, guarded, icon, iconButton, toast } from "../dom.js";
 import { ask, on, state } from "../server.js";
-import { FLOOR, thumbnail, WALL } from "../tiles.js";
+import { brightened, FLOOR, thumbnail, WALL } from "../tiles.js";
 import { watchToy } from "../views/toy.js";
-import { amend, canRedo, canUndo, drawing, redo, startDraft, undo } from "./draft.js";
+import { amend, canRedo, canUndo, drawing, redo, startDraft, step, undo } from "./draft.js";
 import { Grid } from "./grid.js";
 import { keep } from "./keep.js";
 import { chooseSize, chooseStart } from "./start.js";
@@ -51,6 +51,7 @@ function makeTools() {
     grid.zoom = across >= LEAST_TILES_ACROSS ? 2 * grid.zoom : 1;
     showTools();
   });
+  buttons.walls = iconButton("Wall colour", "drop", nextWallColour);
   buttons.undo = iconButton("Undo", "undo", undo);
   buttons.redo = iconButton("Redo", "redo", redo);
   byId("tools").append(...Object.values(buttons));
@@ -72,9 +73,25 @@ function makeBrushes() {
     const name = hasTwin ? `${label} ${tile}` : label;
     const traits = { "aria-label": name, title: `${name}: ${description}`, "data-tile": tile };
     const brush = button("", null, () => chooseBrush(tile), traits);
-    brush.append(tile === FLOOR ? icon("eraser") : thumbnail([tile], 120));
     byId("brushes").append(brush);
   }
+}
+
+function paintBrushes() {
+  const { walls } = drawing();
+  for (const brush of byId("brushes").children) {
+    const { tile } = brush.dataset;
+    brush.replaceChildren(
+      tile === FLOOR ? icon("eraser") : thumbnail({ rows: [tile], walls }, 120),
+    );
+  }
+  const colour = state.hello.walls[walls] ?? Object.values(state.hello.walls)[0];
+  buttons.walls.firstChild.style.fill = brightened(colour);
+}
+
+function nextWallColour() {
+  const names = Object.keys(state.hello.walls);
+  step({ walls: names[(Math.max(names.indexOf(drawing().walls), 0) + 1) % names.length] });
 }
 
 function chooseBrush(tile) {
@@ -106,6 +123,7 @@ function show() {
   byId("size").textContent = `${rows[0].length}×${rows.length}`;
   byId("size").ariaLabel = `Size: ${rows[0].length} by ${rows.length}`;
   showTools();
+  paintBrushes();
   checks++; // an answer that is on its way is about an older drawing
   clearTimeout(checkTimer);
   checkTimer = setTimeout(check, CHECK_MS);

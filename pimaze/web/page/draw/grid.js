@@ -39,7 +39,7 @@ export class Grid {
     const rows = this.#stroke?.rows ?? drawing().rows;
     const [width, height] = [rows[0].length, rows.length];
     const side = sideFor(rows, Math.min(PIXELS * this.zoom, MOST_PIXELS));
-    const pen = paintLevel(this.#canvas, rows, side);
+    const pen = paintLevel(this.#canvas, { ...drawing(), rows }, side);
     this.#canvas.style.width = `${100 * this.zoom * Math.min(1, width / height)}%`;
     this.#canvas.classList.toggle("sliding", this.tool === "slide");
 

@@ -16,7 +16,7 @@ export async function keep() {
   const kept = drawing();
   const picture = element("canvas", { class: "preview" });
   const [bar, words] = [element("progress"), element("p", { class: "quiet" }, "Waking the robot…")];
-  paintRoute(picture, kept.rows, [], 0);
+  paintRoute(picture, kept, [], 0);
   const stop = button("Stop", null, closeSheet);
   const dialog = sheet("The robot tries your level", picture, bar, words, stop);
 
@@ -40,9 +40,9 @@ export async function keep() {
     const result = await job("prove", kept, dialog.signal, showProgress);
     if (result.file) {
       showKept(result, element("p", {}, result.summary), ...result.hands.map(handLine));
-      replay(picture, kept.rows, result.routes, dialog.signal);
+      replay(picture, kept, result.routes, dialog.signal);
     } else {
-      markStuck(picture, kept.rows, result.stuckAt);
+      markStuck(picture, kept, result.stuckAt);
       const mayBeWon = result.verdict === "no-win-found";
       dialog.show("Not yet", picture, problem(result.summary), goBack(), mayBeWon && keepAnyway());
     }
@@ -56,20 +56,20 @@ function handLine({ hand, wins, tries, seconds }) {
   return element("p", { class: "quiet" }, `${HANDS[hand]} won ${wins} of ${tries} tries${time}.`);
 }
 
-function replay(canvas, rows, routes, signal) {
+function replay(canvas, level, routes, signal) {
   const isCalm = matchMedia("(prefers-reduced-motion: reduce)").matches;
   const startedAt = performance.now();
   (function frame() {
     const share = isCalm ? 1 : Math.min(1, (performance.now() - startedAt) / REPLAY_MS);
-    paintRoute(canvas, rows, routes, share);
+    paintRoute(canvas, level, routes, share);
     if (share < 1 && !signal.aborted) requestAnimationFrame(frame);
   })();
 }
 
 /** Each ball's route, up to a share of its length. */
-function paintRoute(canvas, rows, routes, share) {
-  const side = sideFor(rows, PIXELS);
-  const pen = paintLevel(canvas, rows, side);
+function paintRoute(canvas, level, routes, share) {
+  const side = sideFor(level.rows, PIXELS);
+  const pen = paintLevel(canvas, level, side);
   Object.assign(pen, { strokeStyle: "#ffd23f", fillStyle: "#fff", lineJoin: "round" });
   Object.assign(pen, { lineWidth: Math.max(3, side / 5), lineCap: "round" });
   for (const route of routes) {
@@ -86,9 +86,9 @@ function paintRoute(canvas, rows, routes, share) {
   }
 }
 
-function markStuck(canvas, rows, cell) {
+function markStuck(canvas, level, cell) {
   if (!cell) return;
-  const side = sideFor(rows, PIXELS);
+  const side = sideFor(level.rows, PIXELS);
   const pen = Object.assign(canvas.getContext("2d"), { strokeStyle: "#ff4d6a", lineWidth: 6 });
   pen.beginPath();
   pen.arc((cell[0] + 0.5) * side, (cell[1] + 0.5) * side, Math.max(side, 16), 0, 2 * Math.PI);

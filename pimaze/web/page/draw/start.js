@@ -11,7 +11,7 @@ const MAZES = { Easy: 0, Tricky: 6, Wild: 15 }; // by the stage of Endless that 
 const PHOTO_SIDE = 1400; // pixels; a camera's whole picture would not fit in the toy's memory
 
 const panel = () => state.status?.size ?? state.hello.size;
-const preview = (rows) => thumbnail(rows, 600, { class: "preview" });
+const preview = (level) => thumbnail(level, 600, { class: "preview" });
 const useButton = (made) => button("Use it", "pen", () => openDrawing(made), { class: "big go" });
 
 export function chooseStart() {
@@ -39,7 +39,7 @@ async function makeMaze(dialog, kind) {
     button(each, "dice", () => makeMaze(dialog, each), { "aria-pressed": String(each === kind) }),
   );
   const row = element("div", { class: "row" }, ...rolls);
-  dialog.show("A maze", preview(rows), row, useButton({ name: "My maze", rows }));
+  dialog.show("A maze", preview({ rows }), row, useButton({ name: "My maze", rows }));
 }
 
 function copyLevel() {
@@ -47,9 +47,7 @@ function copyLevel() {
   const parts = packs.flatMap((pack) => {
     const cards = pack.levels
       .filter((level) => level.whole)
-      .map((level) =>
-        card(level, () => openDrawing({ name: `My ${level.name}`, rows: level.rows })),
-      );
+      .map((level) => card(level, () => openDrawing({ ...level, name: `My ${level.name}` })));
     return [element("h2", {}, titleOf(pack)), element("div", { class: "cards" }, ...cards)];
   });
   sheet("Copy a level", ...parts);
@@ -59,10 +57,10 @@ async function upload(file) {
   const dialog = sheet("Reading it…", element("progress"), button("Stop", null, closeSheet));
   try {
     const path = `import?${new URLSearchParams({ name: file.name })}`;
-    const { name, rows, notes } = await job(path, await shrunk(file), dialog.signal);
+    const { name, rows, walls, notes } = await job(path, await shrunk(file), dialog.signal);
     const list = element("ul", { class: "quiet" }, ...notes.map((note) => element("li", {}, note)));
-    const made = { name: name ?? file.name.replace(/\.[^.]*$/, ""), rows };
-    dialog.show("Here is what I see", preview(rows), list, useButton(made));
+    const made = { name: name ?? file.name.replace(/\.[^.]*$/, ""), rows, walls };
+    dialog.show("Here is what I see", preview(made), list, useButton(made));
   } catch (error) {
     const problem = element("p", { class: "problem" }, error.message);
     dialog.show("I cannot read that", problem, button("Try another", "photo", chooseStart));

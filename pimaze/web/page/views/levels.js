@@ -32,9 +32,9 @@ export function starsOf(player, level) {
 }
 
 export function card(level, action, ...below) {
-  const face = button("", null, action, { class: "face", title: level.name });
+  const face = button("", null, action, { class: "face", title: level.idea || level.name });
   face.dataset.fingerprint = level.fingerprint;
-  face.append(lazyThumbnail(level.rows), element("bdi", { class: "name" }, level.name), ...below);
+  face.append(lazyThumbnail(level), element("bdi", { class: "name" }, level.name), ...below);
   return element("div", { class: "card" }, face);
 }
 
@@ -68,7 +68,10 @@ export function startLevels() {
 
 function showPacks(player) {
   const parts = state.shelf.packs.flatMap((pack) => {
-    const cards = pack.levels.map((level, index) => levelCard(pack, level, index, player));
+    const cards = pack.levels.flatMap((level, index) => {
+      const opensWorld = level.world && level.world !== pack.levels[index - 1]?.world;
+      return [opensWorld && element("h3", {}, level.world), levelCard(pack, level, index, player)];
+    });
     if (pack.name === "own") {
       const traits = { class: "button face add", href: "#draw" };
       cards.push(element("div", { class: "card" }, element("a", traits, icon("pen"), "Draw one")));
@@ -109,7 +112,7 @@ function showMore(file, dialog = sheet("")) {
     return answer;
   }
   const move = (to) => () => change("move", { to }).then(() => showMore(file, dialog));
-  const edit = () => openDrawing({ name: level.name, rows: level.rows, savedAs: level.name });
+  const edit = () => openDrawing({ ...level, savedAs: level.name });
   const rename = () =>
     askName("A new name", level.name, MAX_NAME, async (name) => {
       renameDrawing(level.name, (await change("rename", { name })).name);
@@ -127,7 +130,7 @@ function showMore(file, dialog = sheet("")) {
   const href = `api/levels/download?${new URLSearchParams({ file })}`;
   dialog.show(
     level.name,
-    thumbnail(level.rows, 600, { class: "preview" }),
+    thumbnail(level, 600, { class: "preview" }),
     row(
       button("Earlier", "left", move(index - 1), { disabled: index === 0 }),
       element("span", { class: "quiet place" }, `${index + 1} of ${levels.length}`),
