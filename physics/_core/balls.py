@@ -7,7 +7,7 @@ from physics._core import cython
 from physics._core.columns import ITEM_BYTES, ColumnStore
 from physics._core.limits import MIN_MASS
 
-# Where the pairs of columns that callers see as (n, 2) arrays begin.
+# Callers see two neighbouring columns as one (n, 2) array. These are the first column of each pair.
 POSITION_FIELD = cython.declare(cython.int, 0)
 VELOCITY_FIELD = cython.declare(cython.int, 2)
 
@@ -35,14 +35,15 @@ class Balls(ColumnStore):
     removed: cython.p_int
     squeezed: cython.p_int  # 1 if a moving wall passed over it in the last step
 
-    # The rest hold within a tick.
-    ax: cython.p_double  # gravity and the pull of bowls
+    # The rest are worked out afresh in each step.
+    ax: cython.p_double  # its acceleration, from gravity and from bowls
     ay: cython.p_double
-    damping: cython.p_double  # drag, with that of bowls
-    dx: cython.p_double  # how far it has moved; x and y change only at the tick's end
+    damping: cython.p_double  # its drag plus that of any bowl that it is in
+    dx: cython.p_double  # how far it has moved; x and y change only at the end of the step
     dy: cython.p_double
-    clearance: cython.p_double  # no wall is nearer to its centre than this
-    total_impulse: cython.p_double  # the impulses of its contacts, summed; 0 in free flight
+    clearance: cython.p_double  # no wall comes nearer than this to where its centre starts
+    total_impulse: cython.p_double  # the sum over its contacts, which is 0 in free flight
+
     body_count: cython.int  # the rows that move: the balls, and all up to the last kinematic row
 
     @cython.cfunc
@@ -71,7 +72,7 @@ class Balls(ColumnStore):
     @cython.cfunc
     @cython.exceptval(check=False)
     def halt(self, ball: cython.int) -> cython.void:
-        """Take all motion from a row."""
+        """Set a row's velocity, acceleration and move to zero."""
         self.vx[ball] = self.vy[ball] = self.rim_speed[ball] = 0.0
         self.ax[ball] = self.ay[ball] = self.dx[ball] = self.dy[ball] = 0.0
 
@@ -104,7 +105,7 @@ class Balls(ColumnStore):
     @cython.cfunc
     @cython.exceptval(check=False)
     def mass_ratio(self) -> float:
-        """The heaviest mass in play over the lightest, or 0 if no ball is."""
+        """The heaviest mass in play divided by the lightest, or 0 if no ball is in play."""
         least, most = 1.0 / MIN_MASS, 0.0
         for ball in range(self.count):
             if not self.removed[ball]:

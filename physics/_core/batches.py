@@ -1,19 +1,20 @@
-"""Orders pairs of balls into batches in which no ball appears twice.
+"""Sorts the pairs of balls into batches in which no ball appears twice, by greedy graph colouring.
 
-The contacts of a batch do not wait for each other's results, so the processor can work on several
-at once. This is greedy edge colouring, with a batch for each colour.
+No contact in a batch depends on the result of another, so the processor can work on several at
+once. Each pair takes the first colour that neither of its balls has yet, and a colour is a batch.
 """
 
 from physics._core import cython
+from physics._core.circles import Pairs
 from physics._core.columns import Ints
 from physics._core.contacts import Contacts
-from physics._core.pairs import Pairs
 
-# A pair whose balls have used up these colours is left over, and is a batch by itself.
+# A pair whose balls have used up all these colours becomes a batch by itself.
 COLOURS = cython.declare(cython.int, 10)
-# So many pairs, which are neighbours in the grid, are coloured at a time: their balls stay cached.
+# Pairs are coloured, and later bounced, in blocks of this many. Those of a block are neighbours in
+# the grid, so their balls stay in the processor's cache.
 BLOCK_SIZE = cython.declare(cython.int, 1024)
-# For each set of colours in use, as bits, the first that is not.
+# This table gives the first free colour for each bit mask of colours in use.
 FIRST_FREE = cython.declare(
     bytearray, bytearray([(~used & (used + 1)).bit_length() - 1 for used in range(1 << COLOURS)])
 )
@@ -24,7 +25,7 @@ FIRST_FREE = cython.declare(
 class Batcher:
     """Turns pairs into contacts."""
 
-    used: Ints  # for each ball, the colours of its pairs in this block; else 0
+    used: Ints  # for each ball, a bit mask of its colours in this block; 0 between blocks
     places: Ints  # for each colour, the row of its next contact
 
     def __init__(self) -> None:
@@ -32,7 +33,7 @@ class Batcher:
 
     @cython.cfunc
     def arrange(self, pairs: Pairs, ball_count: cython.int, contacts: Contacts) -> cython.void:
-        """Start the contacts afresh with these pairs."""
+        """Replace the contacts with one for each of these pairs, batch by batch."""
         contacts.reserve(pairs.count)
         contacts.count = contacts.ball_pairs = pairs.count
         contacts.batch_ends.count = 0
@@ -41,12 +42,12 @@ class Batcher:
         while start < pairs.count:
             stop = min(start + BLOCK_SIZE, pairs.count)
             self.colour(pairs, start, stop)
-            self.deal(pairs, start, stop, contacts)
+            self.write_contacts(pairs, start, stop, contacts)
             start = stop
 
     @cython.cfunc
     def colour(self, pairs: Pairs, start: cython.int, stop: cython.int) -> cython.void:
-        """Colour a block, and count each colour in `places`."""
+        """Colour a block of pairs, and count those of each colour in `places`."""
         self.places.fill(COLOURS + 1, 0)
         used, sizes = self.used.at, self.places.at
         first_free: cython.p_uchar = FIRST_FREE
@@ -60,10 +61,10 @@ class Batcher:
             sizes[colour] += 1
 
     @cython.cfunc
-    def deal(
+    def write_contacts(
         self, pairs: Pairs, start: cython.int, stop: cython.int, contacts: Contacts
     ) -> cython.void:
-        """Write a block's contacts, colour by colour."""
+        """Write a block's contacts in the order of their colours, by counting sort."""
         used, places, end = self.used.at, self.places.at, start
         for colour in range(COLOURS + 1):
             size, places[colour] = places[colour], end

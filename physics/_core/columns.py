@@ -1,15 +1,16 @@
-"""Growable storage with one array to a field: the only code that handles raw memory."""
+"""Growable tables, stored as a structure of arrays. No other code handles raw memory."""
 
 from __future__ import annotations
 
 from physics._core import cython
 
-ITEM_BYTES = cython.declare(cython.int, 8)  # room for either kind of field, so columns stay aligned
+# Every column has room for this many bytes a row, even one of integers, so all stay aligned.
+ITEM_BYTES = cython.declare(cython.int, 8)
 
 
 @cython.cclass
 class ColumnStore:
-    """Rows of named fields. A subclass declares the fields and lays them out in `bind`.
+    """A table with an array for each field. A subclass declares them, and lists them in `bind`.
 
     Compiled, a field is a bare pointer; interpreted, it is a memoryview, which checks every
     index. Nothing may be written to a row before `reserve` has made room for it.
@@ -18,8 +19,8 @@ class ColumnStore:
     count: cython.int
     capacity: cython.int
     store: bytearray
-    widths: bytearray  # bytes to a value, for each field
-    saved_fields: cython.int  # the first so many fields outlive a step, and go into snapshots
+    widths: bytearray  # for each field, the size of a value in bytes
+    saved_fields: cython.int  # this many fields, the first ones, go into snapshots
 
     def __init__(self) -> None:
         self.count = self.capacity = self.saved_fields = 0
@@ -51,20 +52,21 @@ class ColumnStore:
 
     @cython.cfunc
     def claim(self, width: cython.int) -> cython.int:
-        """Note one more field, and return where its column starts."""
+        """Add a field, and return the offset of its column in `store`."""
         self.widths.append(width)
         return (len(self.widths) - 1) * self.capacity * ITEM_BYTES
 
     @cython.cfunc
     def end_saved_fields(self) -> cython.void:
-        """Mark the fields bound so far as lasting, and the rest as scratch."""
+        """Mark the fields bound so far as going into snapshots. The rest last for one step."""
         self.saved_fields = len(self.widths)
 
     @cython.cfunc
     def reserve(self, rows: cython.int) -> cython.int:
-        """Make room for so many rows in all, and return the capacity. New rows hold zeros."""
+        """Make room for this many rows in all, and return the capacity. New rows hold zeros."""
         if rows > self.capacity:
-            # An odd number of cache lines to a column, or the columns would evict each other.
+            # Grow by half, and round to an odd number of 64-byte cache lines. With an even
+            # number, the same row of different columns could compete for one set of the cache.
             self.reallocate((rows + rows // 2) // 16 * 16 + 24, self)
         return self.capacity
 
@@ -95,14 +97,14 @@ class ColumnStore:
 
     @cython.cfunc
     def pack(self) -> bytearray:
-        """A copy of the rows' lasting fields."""
+        """Return a copy of the saved fields of every row."""
         packed = bytearray(self.count * self.packed_width())
         self.transfer(packed, True)
         return packed
 
     @cython.cfunc
     def unpack(self, packed: bytearray) -> cython.void:
-        """Take back the rows that `pack` gave."""
+        """Replace the rows with those that `pack` returned."""
         count = len(packed) // self.packed_width()
         self.reserve(count + 1)
         self.count = count
@@ -110,20 +112,20 @@ class ColumnStore:
 
     @cython.cfunc
     def packed_width(self) -> cython.int:
-        """Bytes to a packed row."""
+        """The size of a packed row in bytes."""
         width = 0
         for field in range(self.saved_fields):
             width += self.widths[field]
         return width
 
     @cython.cfunc
-    def transfer(self, packed: bytearray, outwards: cython.bint) -> cython.void:
-        """Copy the lasting fields to or from their packed form."""
+    def transfer(self, packed: bytearray, packing: cython.bint) -> cython.void:
+        """Copy the saved fields to or from their packed form."""
         done = 0
         for field in range(self.saved_fields):
             start = field * self.capacity * ITEM_BYTES
             size: cython.int = self.count * self.widths[field]
-            if outwards:
+            if packing:
                 copy_bytes(self.store, start, packed, done, size)
             else:
                 copy_bytes(packed, done, self.store, start, size)
@@ -141,12 +143,12 @@ def pointer(store: cython.p_uchar, start: cython.int) -> cython.p_uchar:
 @cython.exceptval(check=False)
 def copy_bytes(
     source: cython.p_uchar,
-    start: cython.longlong,
+    start: cython.int,
     target: cython.p_uchar,
-    to: cython.longlong,
-    size: cython.longlong,
+    to: cython.int,
+    size: cython.int,
 ) -> cython.void:
-    """Copy `size` bytes. With 32-bit indices, which may wrap, gcc would go a byte at a time."""
+    """Copy `size` bytes from `source[start:]` to `target[to:]`."""
     for offset in range(size):
         target[to + offset] = source[start + offset]
 

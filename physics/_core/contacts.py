@@ -1,4 +1,4 @@
-"""The pairs that touch, or may touch before the tick ends."""
+"""The contacts: pairs that touch, or that may touch before the step ends (speculative contacts)."""
 
 from physics._core import cython
 from physics._core.balls import Balls
@@ -7,34 +7,35 @@ from physics._core.limits import check_contact_count
 
 # A disc's inertia is m r² / 2, so friction changes its rim speed twice as much as its velocity.
 RIM_GAIN = cython.declare(cython.double, 2.0)
-# Sliding is resisted by spin as well as by mass: for discs, the mass felt along a contact is this
-# share of the mass felt across it.
+# An impulse along the tangent therefore changes the slip 1 + 2 times as much as it would without
+# spin. The effective mass along the tangent is this share of the one along the normal.
 TANGENT_MASS_RATIO = cython.declare(cython.double, 1.0 / 3.0)
 
 
 @cython.final
 @cython.cclass
 class Contacts(ColumnStore):
-    """One row to a pair; those of two balls come first, then those with a fixture.
+    """One row to a contact. Those between two balls come first, then those with a fixture.
 
-    The normal points from `a` to `b`, and the tangent is (-ny, nx).
+    The normal points from `a` to `b`, and the tangent is (-ny, nx). Code names a contact's row `k`.
     """
 
-    a: cython.p_int
-    other: cython.p_int  # a ball with a higher row than `a`, or ~row of a fixture
-    normal_impulse: cython.p_double  # the impulse that pushes them apart
-    tangent_impulse: cython.p_double  # that of friction
-    b: cython.p_int  # the other ball, or the ground
+    a: cython.p_int  # a ball
+    other: cython.p_int  # a ball with a higher row than `a`, or ~row (negative) of a fixture
+    normal_impulse: cython.p_double  # accumulated; it pushes the two apart
+    tangent_impulse: cython.p_double  # accumulated; it is the friction between them
+    b: cython.p_int  # the other ball, or the row of `Balls` that stands for the fixture
     nx: cython.p_double
     ny: cython.p_double
-    gap: cython.p_double  # as the tick began
-    is_round: cython.p_int  # 1 if it may need aiming or kicking, however slowly it closes
-    normal_mass: cython.p_double  # felt along the normal
+    gap: cython.p_double  # between their surfaces as the step began; negative in an overlap
+    # 1 for a bumper or a wall's end. However slowly it is met, it may kick or need aiming.
+    is_round: cython.p_int
+    normal_mass: cython.p_double  # the effective mass along the normal
     friction: cython.p_double
-    bias: cython.p_double  # the speed at which they may close; negative if they must part
-    total_impulse: cython.p_double  # the normal impulse of the whole tick
+    bias: cython.p_double  # the speed at which they may approach; negative if they must separate
+    total_impulse: cython.p_double  # the normal impulse, summed over the substeps
 
-    ball_pairs: cython.int  # how many rows are of two balls
+    ball_pairs: cython.int  # how many rows are between two balls
     batch_ends: Ints  # cuts those rows into runs in which no ball appears twice
 
     def __init__(self) -> None:
@@ -59,18 +60,22 @@ class Contacts(ColumnStore):
 
     @cython.cfunc
     @cython.inline
-    def make_room(self, more: cython.int) -> cython.int:
-        """Make room for this many more contacts, and return the capacity."""
-        if self.count + more > self.capacity:
-            check_contact_count(self.count)
-            self.reserve(self.count + more)
-        return self.capacity
+    @cython.exceptval(check=False)
+    def has_room(self, more: cython.int) -> cython.bint:
+        """Whether this many more contacts fit. Asking is cheaper than calling `make_room`."""
+        return self.count + more <= self.capacity
+
+    @cython.cfunc
+    def make_room(self, more: cython.int) -> cython.void:
+        """Make room for this many more contacts."""
+        check_contact_count(self.count)
+        self.reserve(self.count + more)
 
     @cython.cfunc
     @cython.inline
     @cython.exceptval(check=False)
     def normal_part(self, k: cython.int, x: cython.p_double, y: cython.p_double) -> float:
-        """The normal part of the difference, b's less a's, in a vector that each ball has."""
+        """Take a vector that each ball has, and return b's minus a's along the normal."""
         a, b = self.a[k], self.b[k]
         return (x[b] - x[a]) * self.nx[k] + (y[b] - y[a]) * self.ny[k]
 
@@ -78,7 +83,7 @@ class Contacts(ColumnStore):
     @cython.inline
     @cython.exceptval(check=False)
     def tangent_part(self, k: cython.int, x: cython.p_double, y: cython.p_double) -> float:
-        """The tangent part of that difference."""
+        """Take a vector that each ball has, and return b's minus a's along the tangent."""
         a, b = self.a[k], self.b[k]
         return (y[b] - y[a]) * self.nx[k] - (x[b] - x[a]) * self.ny[k]
 
@@ -102,9 +107,8 @@ class Contacts(ColumnStore):
     @cython.exceptval(check=False)
     def slip_speed(self, k: cython.int, balls: Balls) -> float:
         """How fast b's surface slides over a's."""
-        return self.tangent_part(k, balls.vx, balls.vy) - (
-            balls.rim_speed[self.a[k]] + balls.rim_speed[self.b[k]]
-        )
+        rim_speeds = balls.rim_speed[self.a[k]] + balls.rim_speed[self.b[k]]
+        return self.tangent_part(k, balls.vx, balls.vy) - rim_speeds
 
     @cython.cfunc
     @cython.inline
@@ -118,7 +122,8 @@ class Contacts(ColumnStore):
         jy = normal * self.ny[k] + tangent * self.nx[k]
         of_a, of_b, twist = balls.inverse_mass[a], balls.inverse_mass[b], RIM_GAIN * tangent
         vx, vy, rim = balls.vx, balls.vy, balls.rim_speed
-        # Both are read before either is written, so that neither waits for the other.
+        # Both balls are read before either is written. Otherwise the second read would have to
+        # follow the first write, since the compiler cannot tell that a and b differ.
         vx[a], vx[b] = vx[a] - of_a * jx, vx[b] + of_b * jx
         vy[a], vy[b] = vy[a] - of_a * jy, vy[b] + of_b * jy
         rim[a], rim[b] = rim[a] - of_a * twist, rim[b] - of_b * twist
@@ -129,7 +134,10 @@ class Contacts(ColumnStore):
     def apply_wall_impulse(
         self, k: cython.int, balls: Balls, normal: float, tangent: float
     ) -> cython.void:
-        """The same for a fixture. A write to the ground would make each wait for the last."""
+        """Do as `apply_impulse` for a contact with a fixture, where only ball a can move.
+
+        Writing to the ground as well would make each such contact wait for the one before.
+        """
         jx = normal * self.nx[k] - tangent * self.ny[k]
         jy = normal * self.ny[k] + tangent * self.nx[k]
         a, of_a = self.a[k], balls.inverse_mass[self.a[k]]
@@ -141,7 +149,7 @@ class Contacts(ColumnStore):
     @cython.inline
     @cython.exceptval(check=False)
     def apply_normal_impulse(self, k: cython.int, balls: Balls, normal: float) -> cython.void:
-        """`apply_impulse`, for an impulse with no friction in it."""
+        """Do as `apply_impulse` for an impulse that has no friction in it."""
         a, b, jx, jy = self.a[k], self.b[k], normal * self.nx[k], normal * self.ny[k]
         of_a, of_b = balls.inverse_mass[a], balls.inverse_mass[b]
         vx, vy = balls.vx, balls.vy
@@ -153,10 +161,8 @@ class Contacts(ColumnStore):
     @cython.exceptval(check=False)
     def solve_friction(self, k: cython.int, mass: float, slip: float) -> float:
         """Update the friction impulse, within Coulomb's limit, and return its change."""
-        old = self.tangent_impulse[k]
-        new = clamp(
-            old - TANGENT_MASS_RATIO * mass * slip, self.friction[k] * self.normal_impulse[k]
-        )
+        old, limit = self.tangent_impulse[k], self.friction[k] * self.normal_impulse[k]
+        new = clamp(old - TANGENT_MASS_RATIO * mass * slip, limit)
         self.tangent_impulse[k] = new
         return new - old
 
@@ -166,7 +172,7 @@ class Contacts(ColumnStore):
     def displace_balls(
         self, k: cython.int, balls: Balls, normal: float, tangent: float
     ) -> cython.void:
-        """Move b one way and a the other, each by these amounts over its mass."""
+        """Move b by this vector divided by its mass, and a the opposite way by the same rule."""
         a, b = self.a[k], self.b[k]
         x = normal * self.nx[k] - tangent * self.ny[k]
         y = normal * self.ny[k] + tangent * self.nx[k]
@@ -189,7 +195,7 @@ class Contacts(ColumnStore):
 @cython.inline
 @cython.exceptval(check=False)
 def clamp(value: float, most: float) -> float:
-    """The value, cut to at most that size."""
+    """Limit a value to the range from -most to most."""
     return max(-most, min(most, value))
 
 
@@ -197,5 +203,5 @@ def clamp(value: float, most: float) -> float:
 @cython.inline
 @cython.exceptval(check=False)
 def positive(value: float) -> float:
-    """Exactly `max(0, value)`, which gcc would compile to a branch that it often mispredicts."""
+    """Return exactly `max(0, value)`, without the unpredictable branch that gcc gives that."""
     return 0.5 * (value + abs(value))

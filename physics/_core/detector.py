@@ -43,6 +43,7 @@ class Detector:
         self.finder.find(balls, dt, fall)
         self.batcher.arrange(self.finder.pairs, balls.count, contacts)
         self.measure_pairs(balls, contacts)
+        any_moving: cython.bint = scenery.moving.count > 0
         balls.body_count, self.max_wall_spin = balls.count, 0.0
         for ball in range(balls.count):
             if balls.removed[ball]:
@@ -53,7 +54,7 @@ class Detector:
             # A bounce may send a ball any way, so look as far as it can go in every direction.
             travel = dt * sqrt(balls.vx[ball] * balls.vx[ball] + balls.vy[ball] * balls.vy[ball])
             reach = balls.clearance[ball] = RADIUS_MARGIN * balls.radius[ball] + travel + fall
-            if scenery.moving.count:
+            if any_moving:
                 self.collide_with_moving_walls(balls, ball, scenery, contacts, reach, dt)
             if scenery.search(balls.x[ball], balls.y[ball], reach):
                 self.collide_with_fixtures(balls, ball, scenery, contacts, reach, dt)
@@ -92,7 +93,8 @@ class Detector:
     ) -> cython.int:
         """Add a ball's contacts with the fixtures just found. Return the number of contacts."""
         fixtures, plane, radius = scenery.fixtures, self.plane, balls.radius[ball]
-        contacts.make_room(scenery.found.count)
+        if not contacts.has_room(scenery.found.count):
+            contacts.make_room(scenery.found.count)
         for entry in range(scenery.found.count):
             row = scenery.found.at[entry]
             if fixtures.kind[row] == BOWL:
@@ -117,7 +119,8 @@ class Detector:
         """Add a ball's contacts with the moving walls. Return the number of contacts."""
         moving, plane = scenery.moving, self.plane
         x, y, radius = balls.x[ball], balls.y[ball], balls.radius[ball]
-        contacts.make_room(moving.count)
+        if not contacts.has_room(moving.count):
+            contacts.make_room(moving.count)
         for wall in range(moving.count):
             row, wall_travel = moving.fixture[wall], dt * moving.max_speed[wall]
             plane.set_moving_wall(moving, wall, x, y, radius + scenery.fixtures.radius[row])

@@ -1,12 +1,12 @@
-"""The contact graph: what rests on what."""
+"""The contact graph of the `shock` solver: what rests on what."""
 
 from physics._core import cython
 from physics._core.balls import Balls
 from physics._core.columns import Ints
 from physics._core.contacts import Contacts
 
-# One thing rests on another if at least this share of gravity presses along their normal. With
-# less, a ball counts as wedged between near neighbours, and is squeezed out too fast.
+# One body rests on another if at least this share of gravity acts along their normal. With a lower
+# share, a ball would count as resting on the neighbours beside it, and be squeezed out too fast.
 MIN_SUPPORT = cython.declare(cython.double, 0.3)
 NOTHING = cython.declare(cython.int, -1)
 
@@ -20,12 +20,12 @@ class ContactGraph:
     no wall holds up, or that rest on each other in a cycle, share the level above all the others.
     """
 
-    level: Ints  # for each ball, and the ground
+    level: Ints  # for each row of `Balls`
     rank: Ints  # for each contact, its place when they are sorted by their higher ball's level
     starts: Ints  # level n has the ranks from starts[n] up to starts[n + 1]
 
-    first_load: Ints  # for each ball, a contact by which another rests on it
-    next_load: Ints  # for each contact, another such contact of the same ball
+    first_load: Ints  # for each body, the head of a linked list of the contacts that rest on it
+    next_load: Ints  # for each contact, the next in that list
     waiting: Ints  # for each ball, how many of its supports have no level yet
     ready: Ints  # the balls whose supports all have one
 
@@ -37,7 +37,7 @@ class ContactGraph:
     def build(self, balls: Balls, contacts: Contacts) -> cython.void:
         """Fill `level`, `rank` and `starts`."""
         self.link(balls, contacts)
-        top = self.climb(balls, contacts) + 1
+        top = self.assign_levels(balls, contacts) + 1
         for ball in range(balls.count):
             if self.level.at[ball] == NOTHING or self.waiting.at[ball]:
                 self.level.at[ball] = top
@@ -45,26 +45,26 @@ class ContactGraph:
 
     @cython.cfunc
     def link(self, balls: Balls, contacts: Contacts) -> cython.void:
-        """List, for each ball and the ground, the contacts that bear on it."""
+        """List the contacts that rest on each body, and count the supports of each ball."""
         self.first_load.fill(balls.body_count + 1, NOTHING)
         self.next_load.fill(contacts.count, NOTHING)
         self.waiting.fill(balls.body_count + 1, 0)
         for k in range(contacts.count):
             upper, lower = contacts.a[k], contacts.b[k]
             gx, gy = balls.ax[upper] + balls.ax[lower], balls.ay[upper] + balls.ay[lower]
-            lean = gx * contacts.nx[k] + gy * contacts.ny[k]
-            if lean * lean <= MIN_SUPPORT * MIN_SUPPORT * (gx * gx + gy * gy):
+            support = gx * contacts.nx[k] + gy * contacts.ny[k]
+            if support * support <= MIN_SUPPORT * MIN_SUPPORT * (gx * gx + gy * gy):
                 continue
-            if lean < 0.0:
+            if support < 0.0:
                 upper, lower = lower, upper
-            if upper < balls.count:  # a ceiling rests on nothing
+            if upper < balls.count:  # A wall does not rest on the ball below it.
                 self.next_load.at[k] = self.first_load.at[lower]
                 self.first_load.at[lower] = k
                 self.waiting.at[upper] += 1
 
     @cython.cfunc
-    def climb(self, balls: Balls, contacts: Contacts) -> cython.int:
-        """Give each ball its level once its supports have theirs. Return the highest."""
+    def assign_levels(self, balls: Balls, contacts: Contacts) -> cython.int:
+        """Give out the levels in topological order (Kahn's algorithm). Return the highest."""
         self.level.fill(balls.body_count + 1, 0)
         level, waiting, ready = self.level.at, self.waiting.at, self.ready
         for ball in range(balls.count):
@@ -91,14 +91,14 @@ class ContactGraph:
 
     @cython.cfunc
     def sort(self, contacts: Contacts, top: cython.int) -> cython.void:
-        """Sort the contacts by counting."""
+        """Rank the contacts by level, with a counting sort."""
         self.starts.fill(top + 2, 0)
         self.rank.reserve(contacts.count)
         level, starts = self.level.at, self.starts.at
         for k in range(contacts.count):
             starts[max(level[contacts.a[k]], level[contacts.b[k]])] += 1
         self.starts.accumulate()
-        # Backwards, so that each level keeps its order and its walls have the last word.
+        # Going backwards keeps the order within a level, so its walls are still solved last.
         for k in range(contacts.count - 1, -1, -1):
             own = max(level[contacts.a[k]], level[contacts.b[k]])
             starts[own] -= 1

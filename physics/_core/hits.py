@@ -1,4 +1,4 @@
-"""The impacts of the last step, kept as plain numbers until someone asks."""
+"""The impacts of the last step. They become Python objects only when a caller asks for them."""
 
 from physics._core import cython
 from physics._core.columns import ColumnStore
@@ -16,7 +16,7 @@ class Hits(ColumnStore):
 
     speed: cython.p_double
     ball: cython.p_int
-    other: cython.p_int  # as in a contact
+    other: cython.p_int  # a ball, or ~row of a fixture, as in `Contacts`
 
     @cython.cfunc
     def bind(self) -> cython.void:

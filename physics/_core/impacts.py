@@ -1,9 +1,11 @@
-"""Bounces. Both solvers settle these first, and resting contact afterwards.
+"""Bounces. Both solvers resolve these first, and resting contact afterwards.
 
-Impacts are taken one pair at a time, deepest first, with the velocities from before the tick's
-gravity. Each obeys the closed form for two bodies, so none can add energy. A ball whose velocity
-changes by dv at time t is also set back by dv t: moving for the whole tick at its new velocity,
-it then ends just where the bounce would have left it.
+Impacts are taken one pair at a time, deepest first, with the velocities from before the step's
+gravity. Each obeys the closed form for two bodies, so none adds energy of its own.
+
+A bounce happens part of the way through the step, at its time of impact t, but the solver moves a
+ball at one velocity for the whole step. So a ball whose velocity changes by dv is also displaced by
+-dv t, and then ends the step just where the bounce would have left it.
 """
 
 from math import sqrt
@@ -20,24 +22,24 @@ from physics._core.queue import Queue
 from physics._core.scenery import Scenery
 from physics._core.surface import mix_coefficients
 
-# How many balls an impact can be handed through in a tick. What is left does not bounce.
+# Each pass hands an impact on to the next ball in a row. What is left after these does not bounce.
 IMPACT_PASSES = cython.declare(cython.int, 5)
-# A plane is not aimed along a path shorter than this share of the radius: it would follow noise.
+# A path shorter than this share of the radius is mostly noise, so no plane is aimed along it.
 MIN_AIMED_PATH = cython.declare(cython.double, 0.01)
 
 
 @cython.final
 @cython.cclass
 class Impacts:
-    """Finds and resolves the impacts among a tick's contacts."""
+    """Finds and resolves the impacts among a step's contacts."""
 
-    restitution: float
+    restitution: float  # the world's
     threshold: float  # units/s; slower impacts do not bounce
     hits: Hits
     queue: Queue
     plane: Plane
     struck: Ints  # for each ball, bit n is set if it has bounced in pass n
-    max_closing_speed: float  # the most radii by which a queued impact closes in the tick
+    max_closing_speed: float  # of the queued impacts, in radii a step
 
     def __init__(self, restitution: float, threshold: float) -> None:
         self.restitution, self.threshold = restitution, threshold
@@ -46,12 +48,12 @@ class Impacts:
 
     @cython.cfunc
     def predict(self, balls: Balls, scenery: Scenery, contacts: Contacts, dt: float) -> float:
-        """Queue the impacts that the present velocities lead to, and return `max_closing_speed`."""
+        """Queue the impacts that the velocities lead to, and return `max_closing_speed`."""
         self.queue.reserve(contacts.count)
         self.queue.clear()
         self.max_closing_speed = 0.0
         for k in range(contacts.count):
-            if self.may_collide(balls, contacts, k, dt):
+            if self.may_bounce(balls, contacts, k, dt):
                 self.queue_if_impact(balls, scenery, contacts, k, dt)
         return self.max_closing_speed
 
@@ -64,7 +66,7 @@ class Impacts:
         self.bounce_queued(balls, scenery, contacts, 1, dt)
         for done in range(1, IMPACT_PASSES):
             bounced, start = 0, 0
-            while start < contacts.count:  # a block at a time, while its rows are cached
+            while start < contacts.count:  # A block is bounced while its rows are in the cache.
                 stop = min(start + BLOCK_SIZE, contacts.count)
                 self.queue_follow_ups(balls, scenery, contacts, start, stop, 1 << (done - 1), dt)
                 bounced += self.bounce_queued(balls, scenery, contacts, 1 << done, dt)
@@ -81,46 +83,22 @@ class Impacts:
         contacts: Contacts,
         start: cython.int,
         stop: cython.int,
-        mark: cython.int,
+        bit: cython.int,
         dt: float,
     ) -> cython.void:
-        """Queue the impacts of the balls that bear the last pass's mark: no other has changed."""
+        """Queue a block's impacts of balls that have the last pass's bit. No other has changed."""
         struck, a, b = self.struck.at, contacts.a, contacts.b
         self.queue.clear()
         for k in range(start, stop):
-            if (struck[a[k]] | struck[b[k]]) & mark and self.may_collide(balls, contacts, k, dt):
+            if (struck[a[k]] | struck[b[k]]) & bit and self.may_bounce(balls, contacts, k, dt):
                 self.queue_if_impact(balls, scenery, contacts, k, dt)
-
-    @cython.cfunc
-    def bounce_queued(
-        self, balls: Balls, scenery: Scenery, contacts: Contacts, mark: cython.int, dt: float
-    ) -> cython.int:
-        """Bounce what is queued, mark the balls, and return the number of bounces."""
-        self.hits.reserve(self.hits.count + self.queue.count)
-        bounced = 0
-        for _ in range(self.queue.count):
-            row = self.queue.take()
-            k = self.queue.contact[row]
-            # An impact before it may have turned one of the balls away.
-            if predicted_gap(balls, contacts, k, dt) < 0.0 and self.is_impact(
-                balls, scenery, contacts, k
-            ):
-                self.bounce(balls, scenery, contacts, row, dt)
-                self.struck.at[contacts.a[k]] |= mark
-                self.struck.at[contacts.b[k]] |= mark if k < contacts.ball_pairs else 0
-                bounced += 1
-        return bounced
 
     @cython.cfunc
     @cython.inline
     @cython.exceptval(check=False)
-    def may_collide(
-        self, balls: Balls, contacts: Contacts, k: cython.int, dt: float
-    ) -> cython.bint:
-        """A quick test that every impact passes, and few other contacts."""
-        fast = cython.cast(
-            cython.int, -contacts.normal_part(k, balls.vx, balls.vy) > self.threshold
-        )
+    def may_bounce(self, balls: Balls, contacts: Contacts, k: cython.int, dt: float) -> cython.bint:
+        """A quick test that every impact passes, and few other contacts do."""
+        fast = cython.cast(cython.int, closing_speed(balls, contacts, k) > self.threshold)
         return bool(fast | contacts.is_round[k]) and predicted_gap(balls, contacts, k, dt) < 0.0
 
     @cython.cfunc
@@ -128,7 +106,7 @@ class Impacts:
     def queue_if_impact(
         self, balls: Balls, scenery: Scenery, contacts: Contacts, k: cython.int, dt: float
     ) -> cython.void:
-        """Queue a contact if its plane will be crossed, even when aimed, hard enough to bounce."""
+        """Queue a contact if its plane will be crossed, even once aimed, hard enough to bounce."""
         self.aim(balls, scenery, contacts, k, dt)
         gap = predicted_gap(balls, contacts, k, dt)
         if gap < 0.0 and self.is_impact(balls, scenery, contacts, k):
@@ -138,12 +116,28 @@ class Impacts:
             own = balls.restitution[contacts.a[k]]
             its = balls.restitution[other] if other >= 0 else scenery.fixtures.restitution[~other]
             queue.restitution[row] = mix_coefficients(own, its, self.restitution)
-            speed = max(
-                -contacts.normal_part(k, balls.vx, balls.vy), kick_speed(scenery, contacts, k)
-            )
-            self.max_closing_speed = max(
-                self.max_closing_speed, speed * dt / contacts.smaller_radius(k, balls)
-            )
+            speed = max(closing_speed(balls, contacts, k), kick_speed(scenery, contacts, k))
+            in_radii = speed * dt / contacts.smaller_radius(k, balls)
+            self.max_closing_speed = max(self.max_closing_speed, in_radii)
+
+    @cython.cfunc
+    def bounce_queued(
+        self, balls: Balls, scenery: Scenery, contacts: Contacts, bit: cython.int, dt: float
+    ) -> cython.int:
+        """Bounce what is queued, set `bit` for the balls struck, and return how many bounced."""
+        self.hits.reserve(self.hits.count + self.queue.count)
+        bounced = 0
+        for _ in range(self.queue.count):
+            row = self.queue.take()
+            k = self.queue.contact[row]
+            # Test it again, because an earlier impact may have turned one of the balls away.
+            gap = predicted_gap(balls, contacts, k, dt)
+            if gap < 0.0 and self.is_impact(balls, scenery, contacts, k):
+                self.bounce(balls, scenery, contacts, row, dt)
+                self.struck.at[contacts.a[k]] |= bit
+                self.struck.at[contacts.b[k]] |= bit if k < contacts.ball_pairs else 0
+                bounced += 1
+        return bounced
 
     @cython.cfunc
     @cython.inline
@@ -151,18 +145,16 @@ class Impacts:
     def is_impact(
         self, balls: Balls, scenery: Scenery, contacts: Contacts, k: cython.int
     ) -> cython.bint:
-        """Whether a touch is an impact. With a bumper it is, unless the ball is on its way out."""
+        """Whether a touch bounces. On a bumper it does, unless the ball is already leaving fast."""
         kick = kick_speed(scenery, contacts, k)
-        return -contacts.normal_part(k, balls.vx, balls.vy) > (
-            -0.5 * kick if kick else self.threshold
-        )
+        return closing_speed(balls, contacts, k) > (-0.5 * kick if kick else self.threshold)
 
     @cython.cfunc
     @cython.exceptval(check=False)
     def aim(
         self, balls: Balls, scenery: Scenery, contacts: Contacts, k: cython.int, dt: float
     ) -> cython.void:
-        """Turn a contact's plane to suit the path of one ball as the other sees it."""
+        """Turn a contact's plane to suit the path of one body relative to the other."""
         a, b = contacts.a[k], contacts.b[k]
         path_x = balls.dx[a] - balls.dx[b] + dt * (balls.vx[a] - balls.vx[b])
         path_y = balls.dy[a] - balls.dy[b] + dt * (balls.vy[a] - balls.vy[b])
@@ -189,26 +181,25 @@ class Impacts:
     def bounce(
         self, balls: Balls, scenery: Scenery, contacts: Contacts, row: cython.int, dt: float
     ) -> cython.void:
-        """Give a queued pair the impulse of the moment at which they touch."""
+        """Give a queued pair the impulse that they exchange at their time of impact."""
         k, mass = self.queue.contact[row], self.queue.mass[row]
-        gap, speed = contacts.gap_now(k, balls), -contacts.normal_part(k, balls.vx, balls.vy)
+        gap, speed = contacts.gap_now(k, balls), closing_speed(balls, contacts, k)
+        closing_acceleration = -contacts.normal_part(k, balls.ax, balls.ay)
         time = 0.0
-        if gap > 0.0 and speed > 0.0:
-            gain = -2.0 * gap * contacts.normal_part(k, balls.ax, balls.ay)
-            arrival = sqrt(max(0.0, speed * speed + gain))
+        if gap > 0.0 and speed > 0.0:  # They gather speed across the gap: v² = u² + 2 a s.
+            arrival = sqrt(max(0.0, speed * speed + 2.0 * gap * closing_acceleration))
             time, speed = 2.0 * gap / (speed + arrival), arrival
         kick = kick_speed(scenery, contacts, k)
-        leaving = max(kick, self.queue.restitution[row] * speed)
-        normal = mass * (speed + leaving)
+        rebound = max(kick, self.queue.restitution[row] * speed)
+        normal = mass * (speed + rebound)
         slip = contacts.slip_speed(k, balls) + time * contacts.tangent_part(k, balls.ax, balls.ay)
         tangent = clamp(-TANGENT_MASS_RATIO * mass * slip, self.queue.friction[row] * normal)
         contacts.apply_impulse(k, balls, normal, tangent)
         contacts.displace_balls(k, balls, -time * normal, -time * tangent)
-        pressing = -contacts.normal_part(k, balls.ax, balls.ay)
-        if gap > 0.0 and leaving > dt * pressing:
-            # After so late a bounce a straight step may still end inside, by under twice its fall.
-            # Move the plane out of the way, so that the solver lets the ball fly.
-            contacts.gap[k] += 2.0 * dt * dt * positive(pressing)
+        if gap > 0.0 and rebound > dt * closing_acceleration:
+            # After a bounce late in the step, an Euler step can still end behind the plane, by less
+            # than 2 a dt². Move the plane back that far, so that the solver lets the ball fly.
+            contacts.gap[k] += 2.0 * dt * dt * positive(closing_acceleration)
         if kick or speed >= MIN_HIT_SPEED:
             self.hits.record(contacts.a[k], contacts.other[k], max(0.0, speed))
 
@@ -216,8 +207,16 @@ class Impacts:
 @cython.cfunc
 @cython.inline
 @cython.exceptval(check=False)
+def closing_speed(balls: Balls, contacts: Contacts, k: cython.int) -> float:
+    """How fast a contact's two bodies approach each other along its normal."""
+    return -contacts.normal_part(k, balls.vx, balls.vy)
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
 def kick_speed(scenery: Scenery, contacts: Contacts, k: cython.int) -> float:
-    """The least speed at which a contact throws its ball off: 0 but for a bumper."""
+    """The least speed at which a contact throws its ball off. It is 0 except for a bumper."""
     return 0.0 if k < contacts.ball_pairs else scenery.fixtures.strength[~contacts.other[k]]
 
 
@@ -225,8 +224,8 @@ def kick_speed(scenery: Scenery, contacts: Contacts, k: cython.int) -> float:
 @cython.inline
 @cython.exceptval(check=False)
 def predicted_gap(balls: Balls, contacts: Contacts, k: cython.int, dt: float) -> float:
-    """The least gap that a solver could foresee for the tick's end, if nothing interfered."""
-    # A parabola falls a dt² / 2, and a single straight step twice as far.
-    parting = contacts.normal_part(k, balls.ax, balls.ay)
-    speed = contacts.normal_part(k, balls.vx, balls.vy) + dt * min(parting, 0.5 * parting)
+    """The smallest gap that either solver could predict for the end of the step."""
+    # A parabola falls a dt² / 2, and a single Euler step twice as far. Take whichever ends nearer.
+    acceleration = contacts.normal_part(k, balls.ax, balls.ay)
+    speed = contacts.normal_part(k, balls.vx, balls.vy) + dt * min(acceleration, 0.5 * acceleration)
     return contacts.gap_now(k, balls) + dt * speed

@@ -1,4 +1,4 @@
-"""What a world accepts. Within these limits no sum overflows and every cell number fits an int."""
+"""What a world accepts. Within these limits no sum overflows, and cell numbers fit an int."""
 
 from operator import index
 from typing import SupportsIndex
@@ -30,7 +30,7 @@ MAX_DRAG = cython.declare(cython.double, 1e6)  # 1/s
 
 @cython.cfunc
 def check_range(name: str, value: float, least: float, most: float) -> float:
-    """The value, if it is in range. NaN never is."""
+    """Return the value if it is in range, which NaN never is. Otherwise raise `ValueError`."""
     if not least <= value <= most:
         raise ValueError(f"{name} must be between {least:g} and {most:g}, not {value:g}")
     return float(value)
@@ -38,7 +38,7 @@ def check_range(name: str, value: float, least: float, most: float) -> float:
 
 @cython.cfunc
 def check_magnitude(name: str, value: float, most: float) -> float:
-    """The value, if its size is in range."""
+    """Return the value if it is between -most and most."""
     return check_range(name, value, -most, most)
 
 
@@ -55,7 +55,7 @@ def check_ends(x1: float, y1: float, x2: float, y2: float) -> tuple[float, float
 
 @cython.cfunc
 def check_number(name: str, number: SupportsIndex, count: cython.int) -> cython.int:
-    """The number, if one of the `count` things of its kind has it."""
+    """Return the number of a ball or wall, if it is one of the `count` that were given out."""
     checked = index(number)
     if not 0 <= checked < count:
         raise ValueError(f"there is no {name} {checked}: the world has {count}")

@@ -1,7 +1,8 @@
 """The geometry of a contact: a plane that lies between a ball and an obstacle.
 
-The solvers keep a ball on its side of the plane, whether or not the two touch yet. That stops a
-ball at any speed, but a plane is wider than its obstacle, so `aim` turns it to suit the ball's
+The solvers keep a ball on its side of the plane, whether or not the two touch yet. Such a
+speculative contact stops a ball at any speed. But a plane is wider than its obstacle, and would
+also stop a ball that was going to pass by (a ghost collision), so `aim` turns it to suit the ball's
 path. Positions here are measured from the ball's centre.
 """
 
@@ -11,18 +12,19 @@ from physics._core import cython
 from physics._core.fixtures import Fixtures
 from physics._core.moving import MovingWalls
 
-# Lengths below this (units) have no direction worth trusting.
+# A vector shorter than this (units) is mostly rounding error, so its direction is not used.
 MIN_LENGTH = cython.declare(cython.double, 1e-12)
 # A path that cuts less than this fraction of the radius into an obstacle misses it. A rolling
 # ball sinks a little into its floor, and would otherwise trip where two walls meet in line.
 GRAZE = cython.declare(cython.double, 0.005)
+# Given this limit, `face` never refuses.
 ANY_GAP = cython.declare(cython.double, 1e100)
 
 
 @cython.final
 @cython.cclass
 class Plane:
-    """A segment with a radius, which may have no length, and the plane in front of it."""
+    """An obstacle and the plane in front of it. The obstacle is a segment with a radius."""
 
     x1: float
     y1: float
@@ -69,21 +71,21 @@ class Plane:
     @cython.cfunc
     @cython.inline
     @cython.exceptval(check=False)
-    def face(self, most_gap: float) -> cython.bint:
-        """Face the obstacle's closest point, and say so, unless its gap is over `most_gap`."""
+    def face(self, max_gap: float) -> cython.bint:
+        """Put the plane at the obstacle's closest point. Return False if its gap is too wide."""
         wx, wy = self.x2 - self.x1, self.y2 - self.y1
         along = -(self.x1 * wx + self.y1 * wy) / max(wx * wx + wy * wy, MIN_LENGTH * MIN_LENGTH)
         self.flat = 0.0 < along < 1.0
         along = max(0.0, min(1.0, along))
         x, y = self.x1 + along * wx, self.y1 + along * wy
-        square, most = x * x + y * y, self.radius + most_gap
+        square, most = x * x + y * y, self.radius + max_gap
         if square > most * most:
             return False
         distance = sqrt(square)
         self.gap = distance - self.radius
         if distance > MIN_LENGTH:
             self.nx, self.ny = x / distance, y / distance
-        else:  # the centre is on the segment, and either side of it will do
+        else:  # The centre is on the segment, so either side of it will do.
             length = sqrt(wx * wx + wy * wy)
             self.nx = -wy / length if length > MIN_LENGTH else 0.0
             self.ny = wx / length if length > MIN_LENGTH else 1.0
@@ -92,7 +94,7 @@ class Plane:
     @cython.cfunc
     @cython.exceptval(check=False)
     def penetration(self, path_x: float, path_y: float) -> float:
-        """Aim a facing plane along a path, and return how much deeper the path ends behind it."""
+        """After `face`, aim the plane, and return how much further behind it the path ends."""
         if path_x * self.nx + path_y * self.ny <= self.gap:
             return 0.0
         self.aim(path_x, path_y)
@@ -101,11 +103,15 @@ class Plane:
     @cython.cfunc
     @cython.exceptval(check=False)
     def aim(self, path_x: float, path_y: float) -> cython.void:
-        """Turn a facing plane to where the path meets the obstacle, or along it if it misses."""
+        """After `face`, move the plane to where a path meets the obstacle.
+
+        If the path misses, the plane is laid parallel to it, and so does not stop the ball.
+        """
         length = sqrt(path_x * path_x + path_y * path_y)
         if length <= MIN_LENGTH or path_x * self.nx + path_y * self.ny <= 0.0:
             return
         ux, uy = path_x / length, path_y / length
+        # How far each end lies to one side of the path.
         side1, side2 = ux * self.y1 - uy * self.x1, ux * self.y2 - uy * self.x2
         solid = self.radius * (1.0 - GRAZE)
         if min(side1, side2) > solid:
@@ -121,7 +127,7 @@ class Plane:
         """Turn to the flat side or to the end that the direction (ux, uy) leads to."""
         wx, wy = self.x2 - self.x1, self.y2 - self.y1
         length = sqrt(wx * wx + wy * wy)
-        along = 0.0  # where the ball comes level with the flat side, from the first end
+        along = 0.0  # how far from the first end the ball reaches the line of the flat side
         if length > MIN_LENGTH:
             wx, wy = wx / length, wy / length
             nx, ny = (-wy, wx) if wx * self.y1 > wy * self.x1 else (wy, -wx)

@@ -1,4 +1,4 @@
-"""Impacts in order of urgency."""
+"""A priority queue of impacts, which gives out the deepest first."""
 
 from physics._core import cython
 from physics._core.batches import BLOCK_SIZE
@@ -8,22 +8,24 @@ from physics._core.columns import ColumnStore
 @cython.final
 @cython.cclass
 class Queue(ColumnStore):
-    """Impacts are all put in, in their contacts' order, and then all taken out, least key first.
+    """All impacts are put in, in the order of their contacts, before any is taken out.
 
-    Order matters only among neighbours, so a large world is sorted one block at a time, which keeps
-    the cost linear. The rows that have been loaded make room for a binary heap at the front.
+    Order matters only among neighbours, so they are sorted one block of contacts at a time, which
+    keeps the cost linear. The binary heap that sorts them lies at the front of `key` and `row`,
+    over entries that have already been loaded into it.
     """
 
     contact: cython.p_int
-    # Copied here while memory is read in order. In the heap's order each would miss the cache.
+    # These are copied here while the contacts are being read in order. Reading them later, in the
+    # heap's order, would miss the processor's cache each time.
     mass: cython.p_double
     friction: cython.p_double
     restitution: cython.p_double
 
-    key: cython.p_double  # moves with the heap
-    row: cython.p_int  # whose key that is
-    loaded: cython.int
-    heaped: cython.int
+    key: cython.p_double  # the predicted gap; the least comes out first
+    row: cython.p_int  # for each key in the heap, the row that it belongs to
+    loaded: cython.int  # how many rows have been loaded into the heap so far
+    heap_size: cython.int
 
     @cython.cfunc
     def bind(self) -> cython.void:
@@ -37,8 +39,8 @@ class Queue(ColumnStore):
     @cython.cfunc
     @cython.exceptval(check=False)
     def clear(self) -> cython.void:
-        """Start afresh."""
-        self.count = self.loaded = self.heaped = 0
+        """Empty the queue."""
+        self.count = self.loaded = self.heap_size = 0
 
     @cython.cfunc
     @cython.exceptval(check=False)
@@ -51,12 +53,12 @@ class Queue(ColumnStore):
     @cython.cfunc
     @cython.exceptval(check=False)
     def take(self) -> cython.int:
-        """The next row. This may be called `count` times."""
-        if self.heaped == 0:
+        """Return the row of the next impact. This may be called `count` times."""
+        if self.heap_size == 0:
             self.load_block()
         first = self.row[0]
-        self.heaped -= 1
-        last, hole, child = self.heaped, 0, 1
+        self.heap_size -= 1
+        last, hole, child = self.heap_size, 0, 1
         while child < last:
             child += cython.cast(cython.int, self.key[child + 1] < self.key[child])
             if self.key[last] <= self.key[child]:
@@ -72,9 +74,9 @@ class Queue(ColumnStore):
         """Move the next block's impacts into the heap."""
         end = (self.contact[self.loaded] // BLOCK_SIZE + 1) * BLOCK_SIZE
         while self.loaded < self.count and self.contact[self.loaded] < end:
-            key, row, hole = self.key[self.loaded], self.loaded, self.heaped
+            key, row, hole = self.key[self.loaded], self.loaded, self.heap_size
             self.loaded += 1
-            self.heaped += 1
+            self.heap_size += 1
             while hole > 0 and key < self.key[(hole - 1) // 2]:
                 parent = (hole - 1) // 2
                 self.key[hole], self.row[hole] = self.key[parent], self.row[parent]

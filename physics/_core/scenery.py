@@ -135,34 +135,26 @@ class Scenery:
     def search(self, x: float, y: float, reach: float) -> cython.int:
         """List in `found` the still fixtures within reach, and perhaps others. Return the count."""
         self.found.count = 0
-        self.list_near(self.grid, x, y, reach)
-        if self.grid.coarser is not None:
-            self.list_coarser(x, y, reach)
+        if reach <= self.grid.padding and self.grid.coarser is None:  # the usual case
+            self.list_cell(self.grid, self.grid.cells.index(x), self.grid.cells.index(y))
+        else:
+            self.list_all_grids(x, y, reach)
         for entry in range(self.found.count):
             self.state.at[self.found.at[entry]] = PRESENT
         return self.found.count
 
     @cython.cfunc
     @cython.exceptval(check=False)
-    def list_coarser(self, x: float, y: float, reach: float) -> cython.void:
-        """Add what the coarser grids hold."""
-        grid = self.grid.coarser
+    def list_all_grids(self, x: float, y: float, reach: float) -> cython.void:
+        """List what is within reach in each grid, from the finest to the coarsest."""
+        grid: Grid | None = self.grid
         while grid is not None:
-            self.list_near(grid, x, y, reach)
+            self.list_square(grid, x, y, max(0.0, reach - grid.padding))
             grid = grid.coarser
-        # A bucket lists its rows from the highest down. Keeping to that order means that which
-        # grid a wall is in does not change the order of contacts, and with it the results.
-        self.found.sort_descending()
-
-    @cython.cfunc
-    @cython.inline
-    @cython.exceptval(check=False)
-    def list_near(self, grid: Grid, x: float, y: float, reach: float) -> cython.void:
-        """List what one grid holds within reach."""
-        if reach <= grid.padding:
-            self.list_cell(grid, grid.cells.index(x), grid.cells.index(y))
-        else:
-            self.list_square(grid, x, y, reach - grid.padding)
+        if self.grid.coarser is not None:
+            # A bucket lists its rows from the highest down. With that order kept, which grid a
+            # wall is in does not change the order of contacts, and so cannot change the results.
+            self.found.sort_descending()
 
     @cython.cfunc
     @cython.exceptval(check=False)

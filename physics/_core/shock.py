@@ -4,7 +4,7 @@ After Guendelman, Bridson and Fedkiw, "Nonconvex Rigid Bodies with Stacking" (20
 passes are in `impacts.py`. Those use the velocities from before gravity, and a resting ball has
 none, so it does not bounce and no threshold is needed.
 
-One thing is added to the paper: the contact passes start from the previous tick's impulses, and may
+One thing is added to the paper: the contact passes start from the previous step's impulses, and may
 take back what proves too much. Without that, ten passes leave a deep pile creeping.
 """
 
@@ -16,14 +16,15 @@ from physics._core.graph import ContactGraph
 from physics._core.solver import Solver, add_scaled
 from physics._core.warm_start import WarmStartCache
 
-# Restitution rises by tenths from -0.9 to 0: each pass takes a larger share of what approach is
-# left, so that a ball on two supports loads both rather than the first that is visited.
+# Over these passes restitution rises by tenths from -0.9 to 0, so each stops a larger share of the
+# approach that is left. A ball on two supports then loads both, and not just the first one visited.
 CONTACT_PASSES = cython.declare(cython.int, 10)
-# Sweeps over one level before it is finished; a ball in the V of two others needs several.
-LEVEL_SWEEPS = cython.declare(cython.int, 3)
-# Sweeps over all contacts, each of which spreads an overlap among more balls.
-PUSH_OUT_SWEEPS = cython.declare(cython.int, 4)
-# So much of two balls' overlap, as a share of the radius, is left, or piles would jitter.
+# Shock propagation goes over each level this many times. A ball that lies between two others needs
+# several iterations to settle on both.
+LEVEL_ITERATIONS = cython.declare(cython.int, 3)
+# Pushing out goes over all contacts this many times, and each spreads an overlap among more balls.
+PUSH_OUT_ITERATIONS = cython.declare(cython.int, 4)
+# Two balls are left overlapping by this share of the radius. Without it, piles would jitter.
 SLOP = cython.declare(cython.double, 0.01)
 
 
@@ -46,10 +47,10 @@ class ShockSolver(Solver):
 
     graph: ContactGraph
     masses: Masses
-    stack: Contacts  # a copy in the graph's order, so that each pass reads memory straight through
+    stack: Contacts  # a copy in the graph's order, so that each pass reads memory in sequence
 
     def __init__(self) -> None:
-        self.threshold, self.steps = 0.0, 1
+        self.threshold, self.substeps = 0.0, 1
         self.graph, self.masses = ContactGraph(), Masses()
         self.stack = Contacts()
 
@@ -64,7 +65,7 @@ class ShockSolver(Solver):
         add_scaled(balls.vx, balls.ax, dt, balls.count)
         add_scaled(balls.vy, balls.ay, dt, balls.count)
         run_contact_passes(balls, stack)
-        cache.save(stack, dt)  # while each impulse still has its opposite
+        cache.save(stack, dt)  # The next pass applies one-sided impulses, which must not be kept.
         self.propagate_shock(balls, stack)
         add_scaled(balls.dx, balls.vx, dt, balls.body_count)
         add_scaled(balls.dy, balls.vy, dt, balls.body_count)
@@ -81,19 +82,17 @@ class ShockSolver(Solver):
             stack.a[row], stack.b[row] = contacts.a[k], contacts.b[k]
             stack.other[row], stack.gap[row] = contacts.other[k], contacts.gap[k]
             stack.nx[row], stack.ny[row] = contacts.nx[k], contacts.ny[k]
-            stack.normal_mass[row], stack.friction[row] = (
-                contacts.normal_mass[k],
-                contacts.friction[k],
-            )
+            stack.normal_mass[row] = contacts.normal_mass[k]
+            stack.friction[row] = contacts.friction[k]
             stack.bias[row] = (contacts.gap_now(k, balls) + positive(-contacts.gap[k])) / dt
 
     @cython.cfunc
     def propagate_shock(self, balls: Balls, stack: Contacts) -> cython.void:
-        """One more pass, in which each level stands on those below as on walls."""
+        """Make one more pass, in which each level stands on those below as if they were walls."""
         self.save_masses(balls)
         starts = self.graph.starts
         for level in range(starts.count - 1):
-            for _ in range(LEVEL_SWEEPS):
+            for _ in range(LEVEL_ITERATIONS):
                 for k in range(starts.at[level], starts.at[level + 1]):
                     solve_contact(balls, stack, k, self.freeze_lower_ball(balls, stack, k), 1.0)
         self.restore_masses(balls)
@@ -105,7 +104,7 @@ class ShockSolver(Solver):
     @cython.inline
     @cython.exceptval(check=False)
     def freeze_lower_ball(self, balls: Balls, contacts: Contacts, k: cython.int) -> float:
-        """Make a contact's lower ball, if it has one, immovable. Return the mass now felt."""
+        """Give a contact's lower ball, if any, infinite mass. Return the new effective mass."""
         a, b, level = contacts.a[k], contacts.b[k], self.graph.level.at
         if level[a] != level[b]:
             balls.inverse_mass[a if level[a] < level[b] else b] = 0.0
@@ -129,11 +128,11 @@ class ShockSolver(Solver):
 @cython.cfunc
 @cython.exceptval(check=False)
 def run_contact_passes(balls: Balls, stack: Contacts) -> cython.void:
-    """The contact passes."""
+    """Warm-start the contacts, and then make the contact passes."""
     for k in range(stack.count):
         stack.apply_impulse(k, balls, stack.normal_impulse[k], stack.tangent_impulse[k])
     for done in range(CONTACT_PASSES):
-        share = (done + 1.0) / CONTACT_PASSES  # 1 + e
+        share = (done + 1.0) / CONTACT_PASSES  # This is 1 + e, for a restitution e.
         for k in range(stack.count):
             solve_contact(balls, stack, k, stack.normal_mass[k], share)
 
@@ -144,26 +143,24 @@ def run_contact_passes(balls: Balls, stack: Contacts) -> cython.void:
 def solve_contact(
     balls: Balls, stack: Contacts, k: cython.int, mass: float, share: float
 ) -> cython.void:
-    """Take a share of the approach that is past a pair's bias."""
+    """Stop a share of the speed by which a pair approaches faster than its bias allows."""
     spare = stack.normal_part(k, balls.vx, balls.vy) + stack.bias[k]
     slip, old = stack.slip_speed(k, balls), stack.normal_impulse[k]
-    stack.normal_impulse[k] = positive(old - share * mass * spare)
-    stack.apply_impulse(
-        k, balls, stack.normal_impulse[k] - old, stack.solve_friction(k, mass, slip)
-    )
+    new = stack.normal_impulse[k] = positive(old - share * mass * spare)
+    stack.apply_impulse(k, balls, new - old, stack.solve_friction(k, mass, slip))
 
 
 @cython.cfunc
 @cython.exceptval(check=False)
 def push_out(balls: Balls, stack: Contacts) -> cython.void:
-    """Open what overlap is left, without giving any speed.
+    """Remove the overlap that is left by moving the balls, without changing their velocities.
 
     Two balls give way equally, whatever their levels and masses. If the lower one stood firm, the
     overlaps of a whole pile would add up in its top ball, and crush it against whatever is above.
     """
     for k in range(stack.count):
         stack.gap[k] += SLOP * stack.smaller_radius(k, balls) if stack.other[k] >= 0 else 0.0
-    for _ in range(PUSH_OUT_SWEEPS):
+    for _ in range(PUSH_OUT_ITERATIONS):
         for k in range(stack.count):
             depth = positive(-stack.gap_now(k, balls))
             of_b = 0.5 * depth if stack.other[k] >= 0 else 0.0

@@ -67,7 +67,8 @@ class Simulation:
     def _begin_step(self) -> cython.void:
         """Forget what the last step reported, and catch up with walls that have come or gone."""
         self._impacts.hits.count = 0
-        self._balls.clear_squeezed()
+        if self._scenery.moving.count:
+            self._balls.clear_squeezed()
         if self._scenery.needs_compacting():
             self._cache.renumber_fixtures(self._scenery.compact())
         if self._scenery.grid.indexed != self._scenery.fixtures.count:
@@ -96,7 +97,7 @@ class Simulation:
         self._energy.predict_free_flight(balls, dt)
         self._solver.solve(balls, contacts, self._cache, dt)
         self._energy.enforce(balls, contacts)
-        self._mover.move_balls(balls, scenery, dt, dt / self._solver.steps)
+        self._mover.move_balls(balls, scenery, dt, dt / self._solver.substeps)
         scenery.moving.make_moves()
         apply_drag(balls, dt)
 

@@ -8,10 +8,10 @@ from physics._core.warm_start import WarmStartCache
 
 @cython.cclass
 class Solver:
-    """Resting contact: what is left when the tick's impacts have bounced."""
+    """Solves resting contact, which is what remains once the step's impacts have bounced."""
 
     threshold: float  # units/s; impacts that are slower are left to `solve`
-    steps: cython.int  # how many straight steps its last solve took
+    substeps: cython.int  # how many Euler steps its last solve took
 
     @cython.cfunc
     def solve(
@@ -19,7 +19,7 @@ class Solver:
     ) -> cython.void:
         """Accelerate the balls, keep them apart, and add their moves to `dx` and `dy`.
 
-        `cache` holds the forces of the tick before, and is left with those of this one.
+        `cache` holds the forces of the step before, and is left with those of this one.
         """
         raise NotImplementedError
 
@@ -29,6 +29,6 @@ class Solver:
 def add_scaled(
     values: cython.p_double, rates: cython.p_double, time: float, count: cython.int
 ) -> cython.void:
-    """Advance each value at its rate."""
+    """Add `time` times its rate to each of the first `count` values."""
     for row in range(count):
         values[row] += time * rates[row]

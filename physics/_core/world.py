@@ -36,7 +36,7 @@ from physics._hit import Hit
 SOLVERS = ("impulse", "shock")
 
 
-@cython.nonecheck(True)  # a subclass may forget to call __init__
+@cython.nonecheck(True)  # A subclass may forget to call __init__.
 @cython.cclass
 class World(Simulation):
     """Balls among walls, bumpers and bowls, stepped `dt` seconds at a time.

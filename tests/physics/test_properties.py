@@ -102,6 +102,20 @@ def test_nothing_escapes_a_closed_box(name, balls, friction, restitution, pulls)
             assert np.all(abs(world.positions - SIZE / 2) < SIZE / 2)
 
 
+@either_solver
+@given(crowds(speed=20), between(0, 1), between(0, 1), vectors(1), between(-1, 1), between(0, 1))
+def test_no_moving_wall_forces_a_ball_out_of_a_closed_box(
+    name, balls, friction, restitution, velocity, spin, pace
+):
+    world = filled(balls, friction, restitution, name)
+    add_box(world, SIZE)
+    add_mover(world, DT, (-1, 5, 11, 5), 0.3, 0, 0, pace * spin)
+    add_mover(world, DT, (5, -20, 5, 20), 0, pace**4 * velocity[0], pace**4 * velocity[1], 0)
+    for _ in range(20):
+        world.step()
+        assert np.all(abs(world.positions - SIZE / 2) < SIZE / 2)
+
+
 def extremes(*values):
     return st.sampled_from(values)
 
@@ -110,9 +124,11 @@ places = extremes(-1e6, -1.0, 0.0, 1e-300, 0.5, 1.0, 1e6)
 radii = extremes(1e-3, 0.5, 3.0, 1e4)
 speeds = extremes(-1e4, 0.0, 1.0, 1e4)
 pulls = extremes(-1e5, 0.0, 60.0, 1e5)
+shares = extremes(-1.0, 0.0, 0.001, 1.0)
 calls = st.one_of(
     st.tuples(st.just("add_ball"), places, places, radii, speeds, speeds, extremes(1e-9, 1, 1e9)),
     st.tuples(st.just("add_wall"), places, places, places, places),
+    st.tuples(st.just("moving"), st.tuples(*[places] * 4), radii, shares, shares, shares),
     st.tuples(st.just("add_bumper"), places, places, radii, extremes(0, 1e4)),
     st.tuples(st.just("add_bowl"), places, places, radii, extremes(0, 1e5), extremes(0, 1e6)),
     st.tuples(st.just("__setattr__"), st.just("gravity"), st.tuples(pulls, pulls)),
@@ -120,10 +136,20 @@ calls = st.one_of(
 world_settings = st.tuples(extremes(1e-6, DT, 0.1), extremes(0, 0.3, 100), extremes(0, 1))
 
 
+def add_mover(world, dt, ends, radius, vx, vy, spin):
+    """A moving wall, whose speeds are given as shares of their limits."""
+    max_spin = 0.999 * min(0.5 / dt, 2000 / max(1e-9, math.dist(ends[:2], ends[2:])))
+    wall = world.add_moving_wall(*ends, radius=radius)
+    world.set_wall_velocity(wall, 1000 * vx, 1000 * vy, max_spin * spin)
+
+
 def built(world_class, name, setting, script):
     world = world_class(*setting, name)
     for method, *arguments in script:
-        getattr(world, method)(*arguments)
+        if method == "moving":
+            add_mover(world, setting[0], *arguments)
+        else:
+            getattr(world, method)(*arguments)
     return world
 
 
