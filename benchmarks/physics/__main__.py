@@ -1,6 +1,7 @@
 """Print the solver's figures beside its peers', as Markdown tables."""
 
 import argparse
+import math
 import sys
 import time
 import timeit
@@ -12,6 +13,7 @@ from importlib.util import find_spec
 import physics
 from benchmarks.physics import measures, scenes
 from benchmarks.physics.engines import OURS, PEERS, Ours
+from benchmarks.physics.paddles import MovingPaddle, ReplacedPaddle
 
 ENGINES = OURS | PEERS
 
@@ -51,6 +53,45 @@ def scaling(rounds: int) -> None:
             row([name, *entries, f"{less:.1f} to {more:.1f}", f"{more / less:.2f}"])
 
 
+def walls(rounds: int) -> None:
+    heading("Walls, in a 64x64 maze", "Added to it", "µs a tick", "Times the maze alone")
+    maze = scenes.maze(64)
+    cost = measures.microseconds(
+        {
+            "nothing": (Ours, maze),
+            "a very long wall": (Ours, replace(maze, walls=[*maze.walls, (-1e6, -1, 1e6, -1)])),
+            "a moving wall": (MovingPaddle, maze),
+            "a wall replaced at every tick": (ReplacedPaddle, maze),
+            "the same, a minute later": (partial(ReplacedPaddle, age=60 * 120), maze),
+        },
+        rounds,
+    )
+    for title, microseconds in cost.items():
+        row([title, f"{microseconds:.1f}", f"{microseconds / cost['nothing']:.2f}"])
+
+
+def order(rounds: int) -> None:
+    """The most that keeping balls in memory by place could save: here the sorting is free."""
+    heading("Order of the balls in memory", "Balls", "Order", "µs a tick", "Times as added")
+    for boxes in 1, 10:
+        scene = scenes.sand(boxes, ticks=240)
+        run = Ours(scene)
+        for gravity in scene.pulls():
+            run.tick(gravity)
+        motion = zip(run.world.positions.tolist(), run.world.velocities.tolist(), strict=True)
+        balls = [scenes.Ball(x, y, 0.5, vx, vy) for (x, y), (vx, vy) in motion]
+        # This is the order in which the broad phase visits them: strips, then rows of cells.
+        by_place = sorted(balls, key=lambda ball: (ball.x // 37, ball.y // 1.15, ball.x))
+        later = replace(
+            scene, start_angle=math.atan2(-gravity[0], gravity[1]), warm_up=30, ticks=60
+        )
+        orders = {"as added": balls, "by place": by_place}
+        entries = {title: (Ours, replace(later, balls=each)) for title, each in orders.items()}
+        cost = measures.microseconds(entries, rounds)
+        for title, each in cost.items():
+            row([len(balls), title, f"{each:.0f}", f"{each / cost['as added']:.2f}"])
+
+
 def accuracy(rounds: int) -> None:
     shots = "Through a wall, of 1000", "Through a ball, of 1000"
     heading("Accuracy", "Engine", *shots, "Rebound error", "100:1 sinks", "1000:1 sinks")
@@ -76,7 +117,7 @@ def calls(rounds: int) -> None:
         row([len(scene.balls), f"{tick:.2f}", f"{save:.2f}", f"{load:.2f}"])
 
 
-PARTS = {part.__name__: part for part in (speed, scaling, accuracy, calls)}
+PARTS = {part.__name__: part for part in (speed, scaling, walls, order, accuracy, calls)}
 
 
 def main() -> None:

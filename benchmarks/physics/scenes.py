@@ -26,13 +26,15 @@ class Scene:
     walls: list[Wall]
     balls: list[Ball]
     restitution: float
-    turn_rate: float = 0.0  # of gravity, rad/s; it starts along +y
+    turn_rate: float = 0.0  # of gravity, rad/s
     ticks: int = 0  # measured, after the warm-up
     warm_up: int = 120
+    start_angle: float = 0.0  # of gravity, in radians from +y
 
     def pulls(self) -> list[tuple[float, float]]:
         """Gravity at each tick, warm-up included."""
-        angles = (self.turn_rate * DT * tick for tick in range(self.warm_up + self.ticks))
+        ticks = range(self.warm_up + self.ticks)
+        angles = (self.start_angle + self.turn_rate * DT * tick for tick in ticks)
         return [(-GRAVITY * math.sin(angle), GRAVITY * math.cos(angle)) for angle in angles]
 
 
