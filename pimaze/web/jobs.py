@@ -28,9 +28,11 @@ class Jobs:
     def is_busy(self) -> bool:
         return self._turn.locked()
 
-    def cancel_all(self) -> None:
+    async def cancel_all(self) -> None:
         """For good, since the server is ending."""
         self._is_cancelled = True
+        with contextlib.suppress(TimeoutError):  # an upload may still be arriving
+            await asyncio.wait_for(self._turn.acquire(), TURN_SECONDS)
 
     @contextlib.asynccontextmanager
     async def turn(self) -> AsyncGenerator[Path, None]:

@@ -14,7 +14,6 @@ from pimaze.web.remote import Message, RemoteToy
 
 MOST_VIEWERS = 12
 PING_SECONDS = 20.0  # finds a phone that has left without a word
-REVOKED = 4401  # the close code that sends the page back to pairing
 _MOST_EVENTS = 64
 _STEER_SECONDS = 1 / 120  # a page cannot make the server read its messages faster than this
 
@@ -85,7 +84,7 @@ class Live:
             for viewer in list(self.viewers):
                 with contextlib.suppress(OSError):
                     if not is_known(viewer.request):
-                        await viewer.socket.close(code=REVOKED)
+                        await viewer.socket.close()
             if self.viewers and (now := stamp()) != last:
                 last = now
                 self.tell({"changed": True})

@@ -99,7 +99,7 @@ async def serve(workshop: Workshop, listener: socket.socket, stop: threading.Eve
             for ended in (await asyncio.wait(chores, timeout=_GLANCE_SECONDS))[0]:
                 ended.result()  # a chore ends only by raising
     finally:
-        api.jobs.cancel_all()
+        await api.jobs.cancel_all()
         for chore in chores:
             chore.cancel()
         await runner.cleanup()

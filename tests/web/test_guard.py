@@ -8,7 +8,6 @@ import aiohttp
 
 from pimaze.web import guard, pairing
 from pimaze.web.limits import MAX_JSON_BYTES
-from pimaze.web.live import REVOKED
 from pimaze.web.pairing import Pairings
 from pimaze.web.server import IDLE_SECONDS, PAGE
 from tests.support import ROOT, pimaze, wait_for
@@ -83,9 +82,9 @@ def test_revoking_shuts_a_browser_out_even_while_it_watches(client, tmp_path):
         ):
             assert (await feed.receive_json())["status"] is None
             assert ": 1." in pimaze("web", "--revoke", "--state-dir", tmp_path).out
-            return (await feed.receive(timeout=30)).data
+            return (await feed.receive(timeout=30)).type
 
-    assert asyncio.run(watch()) == REVOKED
+    assert asyncio.run(watch()) is aiohttp.WSMsgType.CLOSE
     assert client.ask("/api/hello").status == 401
 
 

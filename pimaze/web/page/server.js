@@ -1,7 +1,6 @@
 // Talking to the server: requests, jobs, and the live feed of the toy.
 
 const RETRY_MS = 1500;
-const REVOKED = 4401;
 const NO_CONNECTION = "Cannot reach the toy. Your drawing is safe.";
 
 /** What is known now. `status` is null while the toy is stopped, and `shelf` until it has come. */
@@ -83,13 +82,12 @@ function open() {
   if (socket || document.hidden) return;
   socket = new WebSocket(`ws://${location.host}/api/live`);
   socket.addEventListener("message", (event) => hear(JSON.parse(event.data)));
-  socket.addEventListener("close", (event) => {
+  socket.addEventListener("close", () => {
     socket = null;
     state.connected = false;
     state.status = null;
     tell("status");
-    if (event.code === REVOKED) tell("unpaired");
-    else setTimeout(reopen, RETRY_MS);
+    setTimeout(reopen, RETRY_MS);
   });
 }
 
