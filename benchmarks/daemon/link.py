@@ -12,7 +12,7 @@ from pimaze.web.remote import connect_to_daemon
 from tests.toy.support import Player
 from tests.web.support import linked
 
-ROUNDS, FRAMES, FPS = 9, 1200, 120
+ROUNDS, FRAMES, FPS = 41, 240, 120
 FLOOR = parse_maze("\n".join(["S" + "." * 15, *["." * 16] * 15]), "Floor")
 
 
@@ -30,13 +30,13 @@ def share_of_a_frame(folder: Path, watched: bool) -> float:
         for frame in range(FRAMES):
             if frame % FPS == 0:
                 player.chip.tilt(10 if frame // FPS % 2 else -10, 5)
-            started = time.thread_time()
+            started = time.perf_counter()
             player.loop.step()
-            played = time.thread_time()
+            played = time.perf_counter()
             link.poll()
             link.hear(())
-            ended = time.thread_time()
-            reading = time.thread_time() - ended  # what it costs to read this clock
+            ended = time.perf_counter()
+            reading = time.perf_counter() - ended  # what it costs to read this clock
             game += played - started - reading
             linking += ended - played - reading
             if page:

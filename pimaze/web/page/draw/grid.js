@@ -41,10 +41,11 @@ export class Grid {
     const side = sideFor(rows, Math.min(PIXELS * this.zoom, MOST_PIXELS));
     const pen = paintLevel(this.#canvas, { ...drawing(), rows }, side);
     this.#canvas.style.width = `${100 * this.zoom * Math.min(1, width / height)}%`;
+    this.#canvas.parentNode.style.setProperty("--wideness", Math.max(1, width / height));
     this.#canvas.classList.toggle("sliding", this.tool === "slide");
 
-    pen.fillStyle = "#8890ff30";
-    const thickness = Math.max(1, Math.round(side / 28));
+    pen.fillStyle = "#8890ff38";
+    const thickness = Math.min(3, Math.ceil(side / 10));
     for (let x = 1; x < width; x++) pen.fillRect(x * side - 1, 0, thickness, height * side);
     for (let y = 1; y < height; y++) pen.fillRect(0, y * side - 1, width * side, thickness);
 
