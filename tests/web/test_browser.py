@@ -263,3 +263,23 @@ def test_the_page_says_that_the_toy_is_asleep_and_wakes_it(visitor, toy, client)
     expect(page.locator("#notice")).to_have_text("The toy is asleep.")
     visitor.press("Wake up")
     expect(page.locator("#notice")).to_be_hidden()
+
+
+def test_a_tile_that_the_page_has_never_heard_of_is_a_brush_in_its_own_colour(visitor, client):
+    page, hello = visitor.page, client.api("hello")
+    coin = {
+        "tile": "$",
+        "label": "Coin",
+        "description": "Shiny.",
+        "colour": "#ff0000",
+        "traits": [],
+    }
+    hello["brushes"].append(coin)
+    page.context.add_cookies([{"name": "pimaze", "value": client.token, "url": client.origin}])
+    page.route("**/api/hello", lambda route: route.fulfill(json=hello))
+    page.goto(f"{client.origin}#draw")
+    visitor.press("Coin")
+    expect(page.locator("#brush-help")).to_have_text("Coin. Shiny.")
+    visitor.draw((0, 0))
+    red, green, *_ = page.evaluate("[...grid.getContext('2d').getImageData(8, 28, 1, 1).data]")
+    assert (visitor.rows[0][0], red > 4 * green) == ("$", True)
