@@ -10,7 +10,7 @@ from tests.kernel.card import WORKSHOP, qemu_root, tool
 from tests.virtual_pi.chain import Chain
 
 KNOBS = "/sys/module/fakepi/parameters"
-PATIENCE = 400  # s; the processor is emulated
+PATIENCE = 900  # s; the processor is emulated
 _KERNEL = "console=ttyS0 quiet panic=-1 mitigations=off initcall_blacklist=spidev_init fbcon=map:9"
 
 
@@ -26,6 +26,8 @@ class Guest:
         share = qemu_root() / "usr/share"
         words = [*tool("qemu-system-x86_64"), "-L", share / "qemu", "-L", share / "seabios"]
         words += ["-accel", "tcg", "-M", "q35,smbus=off,sata=off,i8042=off", "-cpu", "Nehalem"]
+        # Each instruction counts as 8 ns, so a busy host trips none of the guest's time limits.
+        words += ["-icount", "shift=3"]
         words += ["-m", "512", "-nodefaults", "-display", "none", "-nic", "none", "-no-reboot"]
         words += ["-kernel", WORKSHOP / "boot/vmlinuz", "-initrd", WORKSHOP / "boot/initrd"]
         words += ["-append", f"{_KERNEL} {_firmware(card, knobs)} {cmdline}"]
