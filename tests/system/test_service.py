@@ -109,6 +109,16 @@ def scores(system):
     return [(score["level"], score["seconds"], score["stars"]) for score in listed]
 
 
+def win_one_roll(system, pi):
+    def attempt():
+        for degrees in 0, 15:  # the level starts only once the toy has been held level
+            pi.chip.tilt(degrees, 0, seconds=0.5)
+            time.sleep(4)
+        return scores(system)
+
+    wait_for(attempt, PATIENCE)
+
+
 def wizard(system, name):
     words = system.command(f"umask 077; pimaze {name}")
     return subprocess.Popen(words, stdin=PIPE, stdout=PIPE, bufsize=0)
@@ -167,8 +177,7 @@ def test_a_score_outlives_a_watchdog_kill_which_blanks_the_leds(toy, system):
     wait_until_playing(system, toy.pi)  # by itself, after the boot
     system.run("umask 077; pimaze level add /clone/one-roll.maze")
     system.run(f"systemctl stop pimaze; {CHOOSE_OWN_PACK}; systemctl start pimaze")
-    toy.pi.chip.tilt(15, 0, seconds=0.5)
-    wait_for(lambda: scores(system), PATIENCE)
+    win_one_roll(system, toy.pi)
     toy.pi.chip.tilt(0, 0, seconds=0.5)
     wait_until_playing(system, toy.pi)
 
@@ -339,8 +348,7 @@ def test_version_1_0_installs_for_a_makers_own_login_named_pimaze(toy, system):
     system.run(CHOOSE_OWN_PACK_IN_1_0)
     write(toy.root / CONFIG, SET_UP)
     system.run("systemctl start pimaze")
-    toy.pi.chip.tilt(15, 0, seconds=0.5)
-    wait_for(lambda: scores(system), PATIENCE)
+    win_one_roll(system, toy.pi)
 
 
 def test_an_upgrade_from_1_0_loses_nothing_and_plays_on_under_a_moving_clock(toy, system):
