@@ -17,7 +17,9 @@ class PhysicsConfig:
 
 @dataclass(frozen=True)
 class PowerConfig:
-    auto_off: bool = setting(bool, True, "Power off when left face down, or asleep for 15 minutes")
+    auto_off: bool = setting(
+        bool, True, "Power off when left face down, asleep for 15 minutes, or unplayed for 17"
+    )
 
 
 def _gpio_of(part: str, example: int) -> Any:

@@ -1,41 +1,52 @@
-"""Whether anybody is playing, and so when the toy dims, sleeps and powers off."""
+"""Whether anybody is playing, and so when the toy dims, sleeps and powers off.
 
-import math
+Two times are counted. Lying still is quick to judge, but any knock starts it again. Going unplayed
+takes longer to judge, and only a player starts it again: no fault and no waking does.
+"""
 
-from hardware.protocols import Reading, Vector
+from hardware.protocols import Reading
 from pimaze.game.feel import ticks
-from pimaze.toy.posture import GLANCE, GLANCE_TICKS, Posture, blend
+from pimaze.toy.handling import Handling
+from pimaze.toy.posture import GLANCE_TICKS, PAUSE_DEGREES, STEEPEST_HOLD, Posture
+from pimaze.toy.stillness import Stillness
 
 DIM_TICKS, SLEEP_TICKS = ticks(30), ticks(120)  # of lying still
+UNPLAYED_DIM_TICKS, UNPLAYED_SLEEP_TICKS = ticks(150), ticks(240)
 FACE_DOWN_OFF_TICKS, ASLEEP_OFF_TICKS = ticks(20), ticks(15 * 60)
-
-# What counts as moved. A table gives up to 0.014 g of noise an axis, and a hand a few degrees
-# a second of tremor; the gyroscope is compared with its own mean, as its bias can be 20.
-_MOTION_BLEND, _BIAS_BLEND, _REST_BLEND = GLANCE / 0.25, GLANCE / 0.3, GLANCE / 4.0
-_MOVED_G, _MOVED_DPS = 0.06, 1.5
+UNPLAYED_OFF_TICKS = SLEEP_TICKS + ASLEEP_OFF_TICKS
+WOKEN_TICKS = ticks(60)  # for whoever has woken it to start playing
+LOST_SENSOR_TICKS = ticks(3)  # a chip that is back by then does not light a sleeping panel
+# The rest after which any movement wakes it. It grows with each waking that no play follows.
+_REST_TICKS = ticks(10), ticks(10), ticks(60), ticks(300)
+_STEEPEST_PLAY = STEEPEST_HOLD + 25  # degrees from flat
 
 
 class Attention:
     def __init__(self, posture: Posture) -> None:
-        self.still_ticks = 0
-        self._posture = posture
-        self._missing_ticks = 0
-        self._started = False
-        self._rested_at: Vector = (0.0, 0.0, 1.0)
-        self._spin: Vector = (0.0, 0.0, 0.0)
-        self._motion = 0.0
-
-    @property
-    def moving(self) -> bool:
-        return self._motion > 1
+        self.still_ticks = self.unplayed_ticks = 0
+        self.moving = False
+        self.has_lost_sensor = False  # since it was last played
+        self._posture, self._stillness, self._handling = posture, Stillness(), Handling()
+        self._awake_ticks = self._missing_ticks = self._vain_wakings = 0
 
     @property
     def dims(self) -> bool:
-        return max(self._missing_ticks, self.still_ticks) >= DIM_TICKS
+        unplayed = self.unplayed_ticks >= UNPLAYED_DIM_TICKS and self._awake_ticks >= DIM_TICKS
+        return unplayed or self.still_ticks >= DIM_TICKS
 
     @property
     def sleepy(self) -> bool:
-        return self.still_ticks >= SLEEP_TICKS
+        unplayed = self.unplayed_ticks >= UNPLAYED_SLEEP_TICKS and self._awake_ticks >= WOKEN_TICKS
+        return unplayed or self.still_ticks >= SLEEP_TICKS
+
+    @property
+    def has_rested(self) -> bool:
+        return self.still_ticks >= _REST_TICKS[min(self._vain_wakings, len(_REST_TICKS) - 1)]
+
+    @property
+    def in_hand(self) -> bool:
+        """Is it held up or steered? This can be told even where it never lies still."""
+        return self._handling.held_up or self._handling.played
 
     @property
     def left_face_down(self) -> bool:
@@ -44,24 +55,32 @@ class Attention:
     def notice_player(self) -> None:
         """A button, a key or the web page has given a command."""
         self.still_ticks = 0
+        self._notice_play()
 
-    def update(self, reading: Reading | None) -> None:
-        """Call after each update of the posture; with None while the sensor has a fault."""
-        if reading is None:
-            self._started, self._motion, self.still_ticks = False, 0.0, 0
-            self._missing_ticks += GLANCE_TICKS
-            return
-        _, accel, gyro = reading
-        self._missing_ticks = 0
-        if not self._started:
-            self._rested_at, self._spin, self._started = accel, gyro, True
-        self._spin = blend(self._spin, gyro, _BIAS_BLEND)
-        jolt = math.dist(accel, self._rested_at) / _MOVED_G
-        turn = math.dist(gyro, self._spin) / _MOVED_DPS
-        # A variance, in units of what counts as moved; capped, so that a knock is soon over.
-        self._motion += (min(max(jolt, turn) ** 2, 9.0) - self._motion) * _MOTION_BLEND
-        if self.moving:
-            self.still_ticks, self._rested_at = 0, self._posture.gravity
-        else:
-            self.still_ticks += GLANCE_TICKS
-            self._rested_at = blend(self._rested_at, accel, _REST_BLEND)
+    def notice_waking(self) -> None:
+        self.still_ticks = self._awake_ticks = 0
+        self._vain_wakings += 1  # until play follows
+
+    def update(self, reading: Reading | None, any_way_up: bool = False) -> None:
+        """Call after each update of the posture; with None while the sensor has a fault.
+
+        `any_way_up` is for a level that is played upright too, like an hourglass.
+        """
+        posture, stillness, handling = self._posture, self._stillness, self._handling
+        self._missing_ticks = 0 if reading else self._missing_ticks + GLANCE_TICKS
+        self.has_lost_sensor |= self._missing_ticks >= LOST_SENSOR_TICKS
+        if reading:
+            stillness.update(reading, posture.gravity)
+        face_up = posture.degrees < PAUSE_DEGREES and posture.true_degrees < _STEEPEST_PLAY
+        handling.update(reading, face_up or any_way_up, stillness.noise)
+
+        self.moving = reading is not None and (stillness.moving or handling.turned)
+        self.still_ticks = 0 if self.moving else self.still_ticks + GLANCE_TICKS
+        self._awake_ticks += GLANCE_TICKS
+        self.unplayed_ticks += GLANCE_TICKS
+        if handling.played:
+            self._notice_play()
+
+    def _notice_play(self) -> None:
+        self.unplayed_ticks = self._vain_wakings = 0
+        self.has_lost_sensor = False

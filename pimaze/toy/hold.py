@@ -4,7 +4,7 @@ import math
 
 from hardware.protocols import Vector
 from pimaze.game.feel import TICK, pull_at, ticks
-from pimaze.toy.posture import FLAT, STEEPEST_HOLD, Posture, blend
+from pimaze.toy.posture import FLAT, STEEPEST_HOLD, Posture, blend, unit
 
 LEVEL_DEGREES = 5.0
 LEVEL_TICKS = ticks(0.4)  # so that swinging through level is not taken for being there
@@ -39,7 +39,7 @@ class Hold:
         near_level = posture.degrees < LEVEL_DEGREES and not posture.rough
         self._level_ticks = self._level_ticks + 1 if near_level else 0
         if self._glide_ticks:
-            posture.neutral = _unit(blend(posture.neutral, self._held(), 1 / self._glide_ticks))
+            posture.neutral = unit(blend(posture.neutral, self._held(), 1 / self._glide_ticks))
             self._glide_ticks -= 1
             return
         wandered = math.dist(posture.gravity, self._mean) > _STEADY_G
@@ -60,10 +60,5 @@ class Hold:
             self._posture.neutral = self._held()
 
     def _held(self) -> Vector:
-        held = _unit(self._mean)
+        held = unit(self._mean)
         return FLAT if math.hypot(held[0], held[1]) < _ON_A_TABLE_G else held
-
-
-def _unit(vector: Vector) -> Vector:
-    length = math.hypot(*vector)
-    return (vector[0] / length, vector[1] / length, vector[2] / length) if length else FLAT

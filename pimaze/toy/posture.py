@@ -85,3 +85,8 @@ def _degrees(gravity: Vector) -> float:
 def blend(old: Vector, new: Vector, share: float) -> Vector:
     x, y, z = old
     return x + (new[0] - x) * share, y + (new[1] - y) * share, z + (new[2] - z) * share
+
+
+def unit(vector: Vector) -> Vector:
+    length = math.hypot(*vector)
+    return (vector[0] / length, vector[1] / length, vector[2] / length) if length else FLAT

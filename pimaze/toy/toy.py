@@ -152,7 +152,7 @@ class Toy(App):
         reading = context.tilt.reading if context.tilt else None
         if reading:
             context.posture.update(reading)
-        context.attention.update(reading)
+        context.attention.update(reading, self._screen.steers and self.journey.run.is_sandbox)
         self._screen.glance()
         self._carry_out_commands()
         if self._screen.can_pause:
@@ -168,4 +168,5 @@ class Toy(App):
             return
         if self._screen.is_dark and not screen.is_dark:  # by whatever command or fault
             self._context.emit(Kind.WAKE)
+            self._context.attention.notice_waking()
         self._screen = screen

@@ -1,4 +1,7 @@
-"""python -m tests.soak simulated [HOURS] | real-time [MINUTES]. Fails by an AssertionError."""
+"""python -m tests.soak simulated [HOURS] | real-time [MINUTES] | neglect [RUNS].
+
+Fails by an AssertionError.
+"""
 
 import argparse
 import logging
@@ -10,10 +13,12 @@ from pathlib import Path
 
 from benchmarks.daemon.probe import resident_mb, status
 from pimaze.errors import Exit
+from tests.soak.neglect import OFF_WITHIN, PLAYED, UNPLAYED, Trial
 from tests.soak.simulated import CAP_MILLIAMPS, Holdings, SimulatedSoak
 from tests.soak.visitor import Visitor
 from tests.support import PIMAZE
 from tests.virtual_pi import VirtualPi
+from tests.virtual_pi.sensors import SENSORS
 
 # MB from the first third's peak to the last's. A leak of 8 bytes a frame is 14 in a simulated day.
 MOST_GROWTH = 2.0
@@ -60,6 +65,26 @@ def real_time(folder, minutes, seed):
     judge(rows, len(pi.frames), max(frame.milliamps() for frame in pi.frames))
 
 
+def neglect(_, runs, seed):
+    """Each case on each chip, for 20 minutes."""
+    logging.disable()
+    failures = []
+    print(f"{'the worst, in minutes':26}  asleep after    lit  off after")
+    for name, case in {**UNPLAYED, **PLAYED}.items():
+        trials = {
+            (kind, each): Trial(case, kind, each).run(OFF_WITHIN)
+            for kind in SENSORS
+            for each in range(seed, seed + runs)
+        }
+        for key, trial in trials.items():
+            if not (trial.first_slept_at is None if name in PLAYED else trial.loop.powered_off):
+                failures.append((name, *key))
+        times = [(t.first_slept_at or 0, t.lit_seconds, t.clock.now()) for t in trials.values()]
+        slept, lit, off = (max(column) / 60 for column in zip(*times, strict=True))
+        print(f"{name:26} {slept:13.1f} {lit:6.1f} {off:10.1f}" if slept else f"{name:34} never")
+    assert not failures, failures
+
+
 def least_descriptors(pid):
     """Once the sensor is back, and between saves."""
     time.sleep(1.5)
@@ -82,7 +107,7 @@ def judge(rows, frames, most_milliamps):
     assert descriptors <= 0
 
 
-SOAKS = {"simulated": (simulated, 24), "real-time": (real_time, 10)}
+SOAKS = {"simulated": (simulated, 24), "real-time": (real_time, 10), "neglect": (neglect, 1)}
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("kind", choices=SOAKS)
 parser.add_argument("length", type=int, nargs="?")

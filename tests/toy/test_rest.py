@@ -46,6 +46,13 @@ def test_a_sensor_lost_in_sleep_shows_on_the_panel_unless_it_is_soon_back():
     player.until("menu", 2)
 
 
+def test_presses_alone_keep_it_awake():
+    player = Player(CORRIDOR, fps=10).wait(1).hold(90, 0, 1)
+    for _ in range(3):
+        player.wait(100).give("volume", 0.5)
+    assert "sleep" not in player.gestures
+
+
 def test_a_toy_in_a_hand_stays_awake():
     player = Player(CORRIDOR, fps=20)
     player.chip.play(in_a_hand(-3))

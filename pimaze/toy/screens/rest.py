@@ -9,7 +9,7 @@ from pimaze.commands import Verb
 from pimaze.draw import glyphs
 from pimaze.draw.canvas import blank, picture_of
 from pimaze.game.feel import ticks
-from pimaze.toy.attention import ASLEEP_OFF_TICKS
+from pimaze.toy.attention import ASLEEP_OFF_TICKS, LOST_SENSOR_TICKS, UNPLAYED_OFF_TICKS
 from pimaze.toy.posture import PAUSE_TICKS
 from pimaze.toy.screens.screen import Context, Screen
 
@@ -53,26 +53,39 @@ class Asleep(Screen):
     name = "asleep"
     awaits = Awaits.WAKING
     is_dark = True
-    sensor_patience = ticks(3)  # a chip that is back by then does not light the panel
     PUT_DOWN_TICKS = ticks(2)
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._put_down = False
+        attention = context.attention
+        self._was_chosen, self._put_down = not attention.sleepy, False
+        # The sign of the fault is shown once: a loose wire must not light the panel all night.
+        self.sensor_patience = math.inf if attention.has_lost_sensor else LOST_SENSOR_TICKS
 
     def respond(self, verb: str) -> Screen:
         self.context.ask(Verb.WAKE)
         return self
 
     def glance(self) -> None:
-        context = self.context
-        # Sent to sleep from the menu it is still in the hand, so only a new tipping wakes it.
-        tipped_anew = PAUSE_TICKS <= context.posture.tipped_ticks <= self.ticks
-        if context.attention.moving if self._put_down else tipped_anew:
+        context, attention = self.context, self.context.attention
+        if self._is_picked_up():
             context.ask(Verb.WAKE)
-        elif self.ticks >= ASLEEP_OFF_TICKS or context.attention.left_face_down:
+        elif self.ticks >= ASLEEP_OFF_TICKS or attention.unplayed_ticks >= UNPLAYED_OFF_TICKS:
             context.power_off_unasked()
-        self._put_down = self._put_down or context.attention.still_ticks >= self.PUT_DOWN_TICKS
+        else:
+            context.power_off_if_face_down()
+        if self._was_chosen:
+            self._put_down |= attention.still_ticks >= self.PUT_DOWN_TICKS
+        else:
+            self._put_down |= attention.has_rested
+
+    def _is_picked_up(self) -> bool:
+        attention = self.context.attention
+        if self._put_down:
+            return attention.moving
+        if self._was_chosen:  # from the menu, so it is still in the hand: only a new tipping counts
+            return PAUSE_TICKS <= self.context.posture.tipped_ticks <= self.ticks
+        return attention.in_hand
 
     def draw(self, between: float) -> Light:
         return blank(self.context.size)

@@ -50,9 +50,13 @@ class Context:
         self.commands.append(Command(verb, value))
 
     def power_off_unasked(self) -> None:
-        """Only a toy that has been seen face up can trust that it is not mounted upside down."""
-        if self.auto_off and self.posture.seen_face_up:
+        if self.auto_off:
             self.ask(Verb.POWER_OFF)
+
+    def power_off_if_face_down(self) -> None:
+        """Only a toy that has been seen face up can trust that it is not mounted upside down."""
+        if self.attention.left_face_down and self.posture.seen_face_up:
+            self.power_off_unasked()
 
 
 class Screen:
@@ -65,7 +69,7 @@ class Screen:
     is_dark: ClassVar[bool] = False
     is_final: ClassVar[bool] = False  # no screen follows it
     # Ticks without a sensor before the screen gives way to the sign of the fault.
-    sensor_patience: ClassVar[float] = 0
+    sensor_patience: float = 0
 
     def __init__(self, context: Context) -> None:
         self.context = context
@@ -111,8 +115,7 @@ class Screen:
         elif self.can_pause and tipped_ticks >= PAUSE_TICKS:
             run.go_back_to(run.rewinder.before_tipping())
             context.ask(Verb.PAUSE)
-        if context.attention.left_face_down:
-            context.power_off_unasked()
+        context.power_off_if_face_down()
 
 
 class Interlude(Screen):
