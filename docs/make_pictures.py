@@ -2,12 +2,13 @@
 
 import os
 import random
+import tempfile
 from contextlib import closing
 from pathlib import Path
 
 import numpy as np
 import pygame
-from PIL import Image
+from PIL import Image, ImageDraw, ImageOps
 
 from hardware.leds.dimmer import Dimmer
 from pimaze.cli.main import main
@@ -17,6 +18,8 @@ from pimaze.draw.canvas import picture_of
 from pimaze.draw.scene import Scene
 from pimaze.game.game import Game
 from pimaze.levels.generate import generate
+from pimaze.levels.importing import import_file
+from pimaze.levels.importing.game_colours import game_palette
 from pimaze.levels.level import Level
 from pimaze.levels.library import load_level
 from pimaze.runtime.maker import load_app
@@ -29,6 +32,7 @@ from pimaze.sim.view import Status
 from pimaze.sim.window import Window, find_screen
 from pimaze.sim.words import briefing
 from pimaze.toy.catalogue import Pack, PackName
+from tests.levels import drawings, mazes
 from tests.toy.support import CORRIDOR, Player, with_own
 
 IMAGES = Path(__file__).with_name("images")
@@ -155,11 +159,32 @@ def recipes():
         save(f"recipe-{name.replace('_', '-')}", [simulation.loop.frame()], 8)
 
 
+def importing():
+    palette = game_palette()
+    sheet = Image.new("RGB", (7 * 100, -(-len(palette) // 7) * 70), "white")
+    for index, (tile, colour) in enumerate(palette.items()):
+        left, top = index % 7 * 100 + 5, index // 7 * 70 + 5
+        sheet.paste(colour, (left, top, left + 90, top + 44))
+        ImageDraw.Draw(sheet).rectangle((left, top, left + 90, top + 44), outline="grey")
+        ImageDraw.Draw(sheet).text((left, top + 47), f"{tile.label} {tile}", "black")
+    sheet.save(IMAGES / "import-palette.png", optimize=True)
+
+    drawing = drawings.freehand(mazes.FIVE_BY_FIVE, 1, 1.5, (30, 40, 140), 3, (170, 200, 230))
+    with tempfile.NamedTemporaryFile() as file:
+        Path(file.name).write_bytes(drawings.photo(drawing, degrees=6))
+        photo = ImageOps.exif_transpose(Image.open(file.name)).resize((288, 288))
+        frame = leds(Scene(Game(import_file(Path(file.name))), SIZE).draw())
+    sheet = Image.new("RGB", (2 * 288, 288))
+    sheet.paste(photo)
+    sheet.paste(Image.fromarray(PanelPainter(SIZE, BRIGHTNESS, 18).paint(frame)), (288, 0))
+    sheet.save(IMAGES / "import-photo.png", optimize=True)
+
+
 def demo():
     words = ["--headless", "--autopilot", "--level", DEMO_LEVEL, "--gif", IMAGES / "demo.gif"]
     main(["sim", *map(str, words)])
 
 
 if __name__ == "__main__":
-    for draw in tiles, icons, modes, hold, menus, scores, window, recipes, demo:
+    for draw in tiles, icons, modes, hold, menus, scores, window, recipes, importing, demo:
         draw()

@@ -29,11 +29,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from pimaze.levels.importing import import_file
     from pimaze.levels.library import OwnLevels
     from pimaze.levels.maze_format import level_name
 
-    level = import_file(arguments.file, arguments.corridor, arguments.start, arguments.goal)
+    level = level_import.imported(arguments)
     if arguments.name is not None:
         level = replace(level, name=level_name(arguments.name))
     state_dir = paths.device_state(arguments.state_dir)

@@ -268,15 +268,11 @@ def test_a_trail_of_many_colours_in_pixel_art_is_floor(imported):
 
 
 @pytest.mark.parametrize("degrees", [0.5, 1, 1.5, 2])
-def test_a_slanted_drawing_is_read_right_or_refused(imported, degrees):
+def test_a_slanted_drawing_is_read(imported, degrees):
     rows = mazes.cell_maze(7, 16, seed=21)
     image = mazes.line_drawing(rows, margin=20)
-    try:
-        read = imported(image.rotate(degrees, Image.Resampling.BILINEAR, fillcolor="white"))
-    except InputError as error:
-        assert "upright walls" in str(error)
-    else:
-        assert read == corner_to_corner(rows)
+    turned = image.rotate(degrees, Image.Resampling.BILINEAR, fillcolor="white")
+    assert imported(turned) == corner_to_corner(rows)
 
 
 def test_a_drawing_of_too_many_cells_is_told_the_limit(imported):

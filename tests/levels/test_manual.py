@@ -1,7 +1,8 @@
-"""docs/levels.md tells the truth."""
+"""docs/levels.md and docs/importing.md tell the truth."""
 
 import re
 
+from pimaze.levels.importing.game_colours import game_palette
 from pimaze.levels.level import Tile
 from tests.support import ROOT, pimaze
 
@@ -17,3 +18,9 @@ def test_it_lists_every_tile():
     table = re.search(r"\| Tile \|.*?\n\n", MANUAL, re.DOTALL)[0]
     first_cells = "".join(row.split(" | ")[0] for row in table.strip().splitlines())
     assert sorted(re.findall(r"`\\?(.)`", first_cells)) == sorted(Tile)
+
+
+def test_the_palette_for_pixel_art_is_the_games():
+    page = (ROOT / "docs" / "importing.md").read_text(encoding="utf-8")
+    shown = dict(re.findall(r"`(.)` \| `#(\w{6})`", page))
+    assert shown == {tile: bytes(colour).hex() for tile, colour in game_palette().items()}

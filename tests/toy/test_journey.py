@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from pimaze.toy.catalogue import Catalogue, heap, levels_for
@@ -48,6 +50,18 @@ def test_a_level_copied_in_during_play_comes_next():
     player = Player(own=lambda: tuple(folder), progress=progress).until("playing")
     folder.append(SECOND)
     assert player.win().until("playing").toy.game.level is SECOND
+
+
+def test_a_copied_file_does_not_trap_the_player():
+    folder = tuple(replace(CORRIDOR, file=file) for file in ("mia copy.maze", "mia.maze", "z.maze"))
+    progress = Progress()
+    progress.place = Place(pack="own")
+    journey = Player(own=lambda: folder, progress=progress).toy.journey
+    files = []
+    for _ in range(4):
+        files.append(journey.run.game.level.file)
+        journey.go_on()
+    assert files == ["mia copy.maze", "mia.maze", "z.maze", "mia copy.maze"]
 
 
 def test_the_campaigns_lead_on_to_endless():

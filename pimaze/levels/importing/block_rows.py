@@ -1,6 +1,7 @@
 """Telling a block maze's rows and columns from the text around it."""
 
 from dataclasses import dataclass
+from itertools import takewhile
 from statistics import median_low
 from string import digits
 
@@ -39,12 +40,29 @@ def maze_rows(lines: list[Line], style: Style) -> tuple[list[int], range] | None
     rows = mazes[0]
     columns = _with_marks(_columns([texts[row] for row in rows], style), rows, texts, style)
     _check_rows(rows, columns, lines, style)
+    _check_nothing_lost(lines[rows[0] :: -1], columns, style)
+    _check_nothing_lost(lines[rows[-1] :], columns, style)
     cut = [texts[row][columns.start : columns.stop] for row in rows]
     walled_in = style.share("".join(text[:1] for text in cut)) >= BORDER_SHARE
     spanned = list(range(rows[0], rows[-1] + 1))
     corridor = len(spanned) == len(rows) + 1 and _has_posts(spanned, columns, texts, style)
     blank_is_floor = style.floor == " " and (corridor or not walled_in)
     return spanned if blank_is_floor else rows, columns
+
+
+def _check_nothing_lost(outwards: list[Line], columns: range, style: Style) -> None:
+    """Lines beyond the edge that are just as wide are rows, unless they are a boxed heading."""
+
+    def is_as_wide(line: Line) -> bool:
+        return len(line.text) == columns.stop and line.text[columns.start] in style.wall + WORD
+
+    lost = list(takewhile(is_as_wide, outwards[1:]))
+    winds = any(WORD not in text and not _solid(text, style) for _, text in lost)
+    if lost and (winds or not _solid(outwards[0].text, style)):
+        raise Unreadable(
+            f"line {next((n for n, text in lost if WORD in text), lost[0].number)}: a word stands "
+            "inside the maze. Remove it, or name the file *.maze if its letters are tiles."
+        )
 
 
 def _has_posts(rows: list[int], columns: range, texts: list[str], style: Style) -> bool:

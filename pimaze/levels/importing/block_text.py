@@ -11,8 +11,8 @@ from pimaze.levels.importing.block_rows import FLOORS, WORD, Style, maze_rows
 from pimaze.levels.importing.digit_text import read_digit_text
 from pimaze.levels.importing.marks import PLAIN_LETTERS, WORDS, Frame, find_marks, heading
 from pimaze.levels.importing.page import Line
+from pimaze.levels.importing.shapes import Mask, tiles_of
 from pimaze.levels.importing.sketch import (
-    Mask,
     Sketch,
     Unreadable,
     check_height,
@@ -20,7 +20,6 @@ from pimaze.levels.importing.sketch import (
     has_border,
     lone_tiles,
     repeats,
-    tiles_of,
 )
 
 _WALLS = "#█▓▒■⬛🧱XxWw*%@"
@@ -50,11 +49,12 @@ def read_block_text(lines: list[Line]) -> Sketch | None:
     texts = [line.text.replace(wall.lower(), wall) for line in lines]
     masked = wordless.replace(wall.lower(), wall).split("\n")
     plain = [Line(line.number, text) for line, text in zip(lines, masked, strict=True)]
-    found = maze_rows(plain, Style(wall, _floor_character(masked, wall)))
+    found = maze_rows(plain, style := Style(wall, _floor_character(masked, wall)))
     if found is None:
         return None
     rows, columns = found
-    sketch = _read(texts, rows, columns, wall)
+    sketch = _read(texts, rows, columns, wall, style.floor)
+    sketch.rows = [lines[row].number for row in rows]
     return sketch if has_border(sketch.walls) or not unusual else None
 
 
@@ -87,7 +87,7 @@ def _is_word(letters: str) -> bool:
     return letters in WORDS or not tiles
 
 
-def _read(texts: list[str], rows: list[int], columns: range, wall: str) -> Sketch:
+def _read(texts: list[str], rows: list[int], columns: range, wall: str, floor: str) -> Sketch:
     check_height(len(rows))
     cut = [texts[row][columns.start : columns.stop].ljust(len(columns)) for row in rows]
     grid = np.array(cut).view("U1").reshape(len(rows), len(columns))
@@ -109,8 +109,10 @@ def _read(texts: list[str], rows: list[int], columns: range, wall: str) -> Sketc
     odd += ["-", "+"] if "|" in odd and wall != "+" else []  # the rest of a trail of lines
     strange = {(x // step, y): cut[y][x] for x, y in tiles_of(np.isin(grid, odd))}
     kind = f"block text with walls of `{wall}`" + (f", {step} columns a tile" if step > 1 else "")
-    lone = lone_tiles(grid[:, ::step])
-    return Sketch(walls, kind, marks=find_marks(frame, walls), strange=strange, lone=lone)
+    sketch = Sketch(walls, kind, marks=find_marks(frame, walls), strange=strange)
+    sketch.lone = lone_tiles(grid[:, ::step])
+    sketch.written = frame.written(" " + floor + _SEPARATORS * (step > 1))
+    return sketch
 
 
 def _separated(written: Mask) -> int:

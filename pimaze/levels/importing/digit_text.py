@@ -2,16 +2,17 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 from itertools import groupby, pairwise
 
 import numpy as np
 
 from pimaze.levels.importing.marks import PLAIN_LETTERS, Frame, find_marks
 from pimaze.levels.importing.page import Line
+from pimaze.levels.importing.shapes import Mask, outline, reachable, tiles_of
 from pimaze.levels.importing.sketch import (
     LEAST_FLOOR,
     Mark,
-    Mask,
     Role,
     Sketch,
     Unreadable,
@@ -20,10 +21,7 @@ from pimaze.levels.importing.sketch import (
     has_border,
     lone_tiles,
     one_maze,
-    outline,
-    reachable,
     repeats,
-    tiles_of,
 )
 
 _TILE = r"[0-9A-Za-z*]"
@@ -59,7 +57,7 @@ def read_digit_text(lines: list[Line]) -> Sketch | None:
             )
     one_maze([run[0].number for run in runs if len(run[0].text) == width])
     check_size(width, len(grid))
-    return _read([row.text for row in grid])
+    return replace(_read([row.text for row in grid]), rows=[row.number for row in grid])
 
 
 def _unnumbered(lines: list[Line]) -> list[Line]:
@@ -116,9 +114,8 @@ def _read(rows: list[str]) -> Sketch:
     ]
     odd = ~np.isin(grid, list("01" + PLAIN_LETTERS))
     strange = {(x, y): rows[y][x] for x, y in tiles_of(odd)}
-    return Sketch(
-        walls, f"digits with walls of `{wall}`", marks=marks, strange=strange, lone=lone_tiles(grid)
-    )
+    sketch = Sketch(walls, f"digits with walls of `{wall}`", marks=marks, strange=strange)
+    return replace(sketch, lone=lone_tiles(grid), written=frame.written("01"))
 
 
 def _wall_digit(zeros: Mask, ones: Mask) -> str:

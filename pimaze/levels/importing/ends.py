@@ -6,14 +6,8 @@ from itertools import groupby
 import numpy as np
 
 from pimaze.files.text import quoted
-from pimaze.levels.importing.sketch import (
-    Role,
-    Sketch,
-    Unreadable,
-    has_border,
-    outline,
-    tiles_of,
-)
+from pimaze.levels.importing.shapes import outline, tiles_of
+from pimaze.levels.importing.sketch import Role, Sketch, Unreadable, has_border
 from pimaze.levels.level import Cell
 
 MICROMOUSE_SIZES = ((16, 16), (32, 32))
@@ -73,7 +67,7 @@ def _marked(sketch: Sketch, role: Role) -> End | None:
     marks = sorted((mark for mark in sketch.marks if mark.role is role), key=lambda m: m.rank)
     for _, group in groupby(marks, key=lambda mark: mark.rank):
         alike = list(group)
-        tiles = _in_cells(sketch, [mark.tile for mark in alike])
+        tiles = in_cells(sketch, [mark.tile for mark in alike])
         scattered = np.ptp(tiles, axis=0).max() >= _ONE_PLACE
         if alike[0].weak and scattered:
             continue
@@ -128,7 +122,7 @@ def _gaps(sketch: Sketch) -> list[list[Cell]]:
     corners = {(x, y) for x in (0, width - 1) for y in (0, height - 1)}
     gaps = [sorted(run) for run in runs if not corners.issuperset(run)]
     gaps.sort(key=lambda gap: (not any(0 in tile for tile in gap), sum(gap[0])))
-    return [_in_cells(sketch, gap) for gap in gaps]
+    return [in_cells(sketch, gap) for gap in gaps]
 
 
 def _far_corner(sketch: Sketch, other: Cell | None) -> End:
@@ -142,10 +136,10 @@ def _far_corner(sketch: Sketch, other: Cell | None) -> End:
     if not floor:
         raise Unreadable("it is all wall. Is it the right file?")
     nearest = min(floor, key=lambda tile: abs(tile[0] - corner[0]) + abs(tile[1] - corner[1]))
-    return End(_in_cells(sketch, [nearest]), "opposite corners")
+    return End(in_cells(sketch, [nearest]), "opposite corners")
 
 
-def _in_cells(sketch: Sketch, tiles: list[Cell]) -> list[Cell]:
+def in_cells(sketch: Sketch, tiles: list[Cell]) -> list[Cell]:
     """Between thin walls, a mark on a line belongs to the cell beside it."""
     if sketch.thin:
         height, width = sketch.walls.shape

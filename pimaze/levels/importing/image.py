@@ -1,74 +1,55 @@
-"""Mazes in images: pixel art at any whole scale, and line drawings."""
-
-import io
-import struct
-import warnings
+"""Mazes in images: exact pixel art and line drawings first, and else a drawing on paper."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from pimaze.levels.importing.inks import Ink, Inks, sort_inks
+from pimaze.levels.importing.colours import find_patches
+from pimaze.levels.importing.fitting import fit_drawing, measure, read_squares
+from pimaze.levels.importing.inks import WALL, Inks, sort_inks
 from pimaze.levels.importing.line_drawing import read_line_drawing
 from pimaze.levels.importing.margins import PANEL, cropped, scale_of, tiles_between_lines
-from pimaze.levels.importing.sketch import Mask, Sketch, Unreadable, check_size, run_lengths
+from pimaze.levels.importing.paper import read_paper
+from pimaze.levels.importing.shapes import Mask, run_lengths
+from pimaze.levels.importing.sketch import Sketch, Unreadable, Wishes, check_size
 
-MAX_PIXELS = 25_000_000
-MAX_ANIMATED_PIXELS = 10 * MAX_PIXELS  # in all frames together
-MAX_FRAMES = 5000
-
-_SIGNATURES = (b"\x89PNG", b"GIF87a", b"GIF89a", b"\xff\xd8\xff")
-_TOO_LARGE = f"the image is over {MAX_PIXELS // 10**6} megapixels. Scale it down."
 _WIDEST_ART_CELL = 3  # tiles: a wall and a corridor. Wider cells are a drawing with thin walls.
 
 
-def is_image(data: bytes) -> bool:
-    return data.startswith(_SIGNATURES) or (data.startswith(b"BM") and b"\0" in data[:18])
-
-
-def read_image(data: bytes) -> Sketch:
-    inks = sort_inks(_pixels(data))
-    picture = cropped(inks.picture)
-    if (tiles := tiles_between_lines(picture)) is not None:
-        picture = tiles
-    walls = picture == Ink.WALL
-    scale = scale_of(walls)
-    drawing = None if _is_tight_art(walls[::scale, ::scale]) else read_line_drawing(picture, walls)
-    if drawing and walls.shape[1] // scale > _WIDEST_ART_CELL * drawing.size[0] + 1:
-        sketch = drawing
-    else:
-        sketch = _pixel_art(picture, scale, inks)
-    if not sketch.walls[1:-1, 1:-1].any() and not sketch.marks:
+def read_image(data: bytes, wishes: Wishes) -> Sketch:
+    inks = sort_inks(data, wishes.colours)
+    if not (sketch := _read_exactly(inks)):
+        del inks  # it may be large
+        inks, notes = read_paper(data, wishes.colours)
+        corridor = measure(inks.picture == WALL)[1]
+        drawing = read_line_drawing(inks, corridor // 24) or read_line_drawing(inks, corridor // 10)
+        sketch = _better(drawing, read_squares(inks)) or fit_drawing(inks, wishes)
+        sketch.notes += notes
+    if not sketch.walls[1:-1, 1:-1].any() and not sketch.patches:
         raise Unreadable("found no walls inside the picture. Is it the right file?")
-    sketch.kind += f" with {inks.wall_name} walls"
+    sketch.kind += " in the game's colours" if inks.tiles else f" with {inks.wall_name} walls"
+    sketch.game_tiles = inks.tiles
     return sketch
 
 
-def _pixels(data: bytes) -> NDArray[np.uint8]:
-    """[row, column, RGBA]"""
-    try:
-        from PIL import Image
-    except ImportError as error:
-        raise Unreadable("reading images needs Pillow. Run `pip install Pillow`.") from error
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            image = Image.open(io.BytesIO(data), formats=("PNG", "GIF", "BMP", "JPEG"))
-            if image.width * image.height > MAX_PIXELS:
-                raise Unreadable(_TOO_LARGE)
-            if (frames := getattr(image, "n_frames", 1)) > 1:
-                if frames > MAX_FRAMES or frames * image.width * image.height > MAX_ANIMATED_PIXELS:
-                    raise Unreadable("the animation is too long. Save its last frame alone.")
-                image.seek(frames - 1)  # a maze being built is whole only at the end
-            if image.mode.startswith("I"):  # 16-bit grey, which Pillow would clip
-                return np.asarray(Image.fromarray(_eight_bit(np.asarray(image))).convert("RGBA"))
-            return np.asarray(image.convert("RGBA"))
-    except Image.DecompressionBombError as error:
-        raise Unreadable(_TOO_LARGE) from error
-    except (OSError, SyntaxError, ValueError, EOFError, IndexError, struct.error) as error:
-        raise Unreadable("the image is damaged or cut short. Save it again.") from error
+def _read_exactly(inks: Inks) -> Sketch | None:
+    if inks.tiles:  # black is floor there, and not a margin
+        return _pixel_art(inks, scale_of(inks.picture))
+    picture = cropped(inks.picture)
+    if (tiles := tiles_between_lines(picture)) is not None:
+        if not (tiles == WALL).any():  # the lines are a sheet's rulings
+            return None
+        picture = tiles
+    inks, walls = inks._replace(picture=picture), picture == WALL
+    scale = scale_of(walls)
+    drawing = None if _is_tight_art(walls[::scale, ::scale]) else read_line_drawing(inks)
+    if drawing and walls.shape[1] // scale > _WIDEST_ART_CELL * drawing.size[0] + 1:
+        return drawing
+    return _pixel_art(inks, scale)
 
 
-def _eight_bit(grey: NDArray[np.uint16]) -> NDArray[np.uint8]:
-    return (grey >> 8).astype(np.uint8)
+def _better(drawing: Sketch | None, squares: Sketch | None) -> Sketch | None:
+    if drawing and squares and squares.size[0] > _WIDEST_ART_CELL * drawing.size[0] + 1:
+        return drawing
+    return squares or drawing
 
 
 def _is_tight_art(walls: Mask) -> bool:
@@ -79,17 +60,16 @@ def _is_tight_art(walls: Mask) -> bool:
     return bool(min(run_lengths(inside).min(), run_lengths(inside.T).min()) == 1)
 
 
-def _pixel_art(picture: NDArray[np.uint8], scale: int, inks: Inks) -> Sketch:
-    tiles = picture[scale // 2 :: scale, scale // 2 :: scale]
-    walls = tiles == Ink.WALL
+def _pixel_art(inks: Inks, scale: int) -> Sketch | None:
+    tiles = inks.picture[scale // 2 :: scale, scale // 2 :: scale]
+    walls = tiles == WALL
     runs = run_lengths(walls), run_lengths(~walls)
     narrow = all(len(run) and np.percentile(run, 25) <= _WIDEST_ART_CELL for run in runs)
     dense = narrow and 0.2 < walls.mean() < 0.8
-    plausible = min(walls.shape) > 2 and (dense or max(walls.shape) <= PANEL)
-    if not (inks.crisp and plausible):
-        raise Unreadable(
-            "found no square grid in the image. It must be pixel art at a whole scale, "
-            "or straight, upright walls on a plain background."
-        )
+    if not (inks.crisp and min(walls.shape) > 2 and (dense or max(walls.shape) <= PANEL)):
+        return None
     check_size(walls.shape[1], walls.shape[0])
-    return Sketch(walls, f"pixel art at scale {scale}", marks=Ink.marks(tiles))
+    shown = inks.picture[:: -(-scale // 8), :: -(-scale // 8)]  # a mark may be smaller than a tile
+    rows, columns = (np.arange(n) * -(-scale // 8) // scale for n in shown.shape)
+    patches = find_patches(inks._replace(picture=shown), columns, rows, walls, is_art=True)
+    return Sketch(walls, f"pixel art at scale {scale}", patches=patches)

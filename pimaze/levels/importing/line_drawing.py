@@ -7,17 +7,19 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from pimaze.levels.importing.inks import Ink
-from pimaze.levels.importing.sketch import (
+from pimaze.levels.importing.colours import find_patches
+from pimaze.levels.importing.inks import GREY, WALL, Inks, pooled
+from pimaze.levels.importing.shapes import (
     Mask,
-    Sketch,
-    check_size,
-    has_border,
+    regions,
     run_lengths,
     runs,
-    thin_walls,
-    without_trail,
+    spread,
+    tiles_of,
+    topology,
 )
+from pimaze.levels.importing.sketch import Sketch, check_size, has_border, thin_walls, without_trail
+from pimaze.levels.level import Cell
 
 Lines: TypeAlias = dict[float, int]  # pixels: where a line stands, and the length of its walls
 Grid: TypeAlias = tuple[list[int], list[int]]  # pixels: every upright line, and every level one
@@ -26,16 +28,18 @@ _MARKS = 4  # short lines off the grid, in each direction: two for each end
 _UNEVEN = 0.2  # of a cell: how far a line may lie off the grid
 _OBLONG = 2.5  # at most, a cell's length over its width
 _WALLED = 0.65  # of one direction's lines hold a wall; with fewer, a stray stroke set the grid
+_LARGEST_BY_HAND = 24  # cells
 _UNCLEAR = 0.02  # the share of walls that may be half drawn, as under a mark or a trail
 
 
-def read_line_drawing(picture: NDArray[np.uint8], ink: Mask) -> Sketch | None:
-    """`ink` is where the picture has the walls' ink."""
+def read_line_drawing(inks: Inks, wobble: int = 0) -> Sketch | None:
+    """Lines may stray by `wobble` pixels from being straight."""
+    ink = spread(inks.picture == WALL, wobble) if wobble else inks.picture == WALL
     columns, rows = _wall_lines(ink), _wall_lines(ink.T)
     if min(len(columns), len(rows)) < 2:
         return None
     for xs, ys in chain(_grid_without_marks(columns, rows), _grids([*columns], [*rows])):
-        if sketch := _read(picture, ink, xs, ys):
+        if sketch := _read(inks, ink, xs, ys):
             return sketch
     return None
 
@@ -65,7 +69,7 @@ def _grids(columns: list[float], rows: list[float]) -> Iterator[Grid]:
             yield xs, ys
 
 
-def _read(picture: NDArray[np.uint8], ink: Mask, xs: list[int], ys: list[int]) -> Sketch | None:
+def _read(inks: Inks, ink: Mask, xs: list[int], ys: list[int]) -> Sketch | None:
     if _overshoots(ink, xs, ys) or _overshoots(ink.T, ys, xs):
         return None
     across, down = _coverage(ink, ys, xs), _coverage(ink.T, xs, ys).T
@@ -79,11 +83,50 @@ def _read(picture: NDArray[np.uint8], ink: Mask, xs: list[int], ys: list[int]) -
         return None
     check_size(2 * len(xs) - 1, 2 * len(ys) - 1)
     walls = thin_walls(*edges)
-    tiles = np.zeros(walls.shape, np.uint8)
-    tiles[1::2, 1::2] = picture[np.ix_(_middles(ys), _middles(xs))]
-    if not has_border(walls) or (not plain and (tiles[1::2, 1::2] == Ink.WALL).mean() > 0.1):
+    is_ruled = min(edges[0][1:-1].mean(), edges[1][:, 1:-1].mean()) > 0.7  # as squared paper is
+    filled = ink[np.ix_(_middles(ys), _middles(xs))].mean()
+    if not has_border(walls) or (not plain and filled > 0.1) or is_ruled:
         return None
-    return Sketch(walls, "a line drawing", thin=True, marks=Ink.marks(tiles))
+    columns, rows = _tiles_along(xs, ink.shape[1]), _tiles_along(ys, ink.shape[0])
+    stray, is_true = _compare(inks, walls, columns, rows, xs[1] - xs[0])
+    if not is_true and max(len(xs), len(ys)) <= _LARGEST_BY_HAND:
+        return None
+    cells = [np.minimum(tiles | 1, tiles[-1] - 1 | 1) for tiles in (columns, rows)]
+    sketch = Sketch(walls, "a line drawing", thin=True, is_drawn=True, written=stray)
+    sketch.patches = find_patches(inks, cells[0], cells[1], walls)
+    return sketch
+
+
+def _tiles_along(lines: list[int], length: int) -> NDArray[np.intp]:
+    """The tile of each pixel. A wall takes a quarter of the cell on either side of its line."""
+    place = np.interp(np.arange(length), lines, 2 * np.arange(len(lines)))
+    return np.asarray(place.round().astype(np.intp))
+
+
+def _compare(
+    inks: Inks, walls: Mask, columns: NDArray[np.intp], rows: NDArray[np.intp], cell: int
+) -> tuple[dict[Cell, str], bool]:
+    """Where ink lies off the walls, and whether those join and part just as the drawn ones do."""
+    ink, step = pooled((inks.picture == WALL).view(np.uint8))
+    places = np.ix_(rows[::step], columns[::step])
+    near, strokes = walls[places], regions(ink > 0, corners=True)
+    on_walls = 2 * np.bincount(strokes.ravel(), near.ravel()) > np.bincount(strokes.ravel())
+    drawn = on_walls[strokes] & (ink > 0)  # without letters, dots, arrows and trails
+    gaps = ~walls
+    gaps[1:-1, 1:-1] = False
+    drawn &= near | ~spread(gaps, 2)[places]  # an arrow through a gap may touch a wall
+    off = np.zeros((2, *walls.shape))
+    for count, mask in zip(off, (ink > 0, drawn), strict=True):
+        np.add.at(count, places, mask & ~near)
+    a_wall = np.count_nonzero(drawn) / np.count_nonzero(walls)  # pixels: half a cell's length
+    covered = near & (inks.picture[::step, ::step] > GREY)  # a mark may hide a piece of wall
+    reach = min(cell // step // 8, round(3 * a_wall * step / cell))  # three strokes close a slip
+    same = (
+        topology(spread(each, reach), (2 * reach) ** 2) == topology(walls)
+        for each in (drawn, drawn | covered)
+    )
+    stray = dict.fromkeys(tiles_of(off[0] > a_wall / 4), "some ink")
+    return stray, bool(off[1].max() < 0.7 * a_wall and any(same))
 
 
 def _wall_lines(ink: Mask) -> Lines:
@@ -96,8 +139,6 @@ def _wall_lines(ink: Mask) -> Lines:
     half = int(np.percentile(strokes, 30) + corridor / 2) // 2 + 1
     lengths = (ink[: -2 * half] & ink[half:-half] & ink[2 * half :]).sum(axis=0)
     lines = runs(lengths > half / 2)
-    if len(lines) and np.diff(lines[[0, -1]]).min() > np.median(run_lengths(ink)) + corridor / 4:
-        return {}  # the border slants, so its ends would be missed
     return {(a + b - 1) / 2: int(lengths[a:b].max()) for a, b in lines.tolist()}
 
 

@@ -1,40 +1,38 @@
 """Finding the maze in a picture, and the size of its tiles."""
 
 import math
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pimaze.levels.importing.inks import Ink
-from pimaze.levels.importing.sketch import BORDER_SHARE, Mask, grain, has_border, outline, runs
-
-Picture: TypeAlias = NDArray[np.uint8]  # an Ink for each pixel
+from pimaze.levels.importing.inks import FLOOR, WALL
+from pimaze.levels.importing.shapes import Mask, Picture, grain, outline, runs
+from pimaze.levels.importing.sketch import BORDER_SHARE, has_border
 
 PANEL = 64  # tiles: art up to this size may be as open as it likes
 
 
 def cropped(picture: Picture) -> Picture:
     """Without margins, captions and a frame around them, if what remains has a border."""
-    walls = picture == Ink.WALL
+    walls = picture == WALL
     fine = max(walls.shape) // scale_of(walls) > PANEL  # coarse art has no room for lettering
     band = _main_block(picture, fine)
     if fine and (inner := _inside_frame(band)) is not None:
         return inner
-    kept = band == Ink.WALL
+    kept = band == WALL
     if 2 * np.count_nonzero(kept) > np.count_nonzero(walls) and _bordered(kept):
         return band
     return _mended(picture) if fine else picture
 
 
-def scale_of(walls: Mask) -> int:
+def scale_of(walls: Mask | Picture) -> int:
     """Pixels a tile: every edge of a wall lies on a multiple of it."""
     return math.gcd(grain(walls), grain(walls.T))
 
 
 def tiles_between_lines(picture: Picture) -> Picture | None:
     """One pixel a tile, if lines in the walls' ink run between all of the tiles."""
-    floor = picture != Ink.WALL
+    floor = picture != WALL
     rows, columns = (_tile_middles(floor.any(axis=axis)) for axis in (1, 0))
     return picture[np.ix_(rows, columns)] if rows and columns else None
 
@@ -56,7 +54,7 @@ def _tile_middles(has_floor: Mask) -> list[int]:
 
 def _main_block(picture: Picture, fine: bool) -> Picture:
     for _ in range(2):
-        bands = _maze_bands(picture == Ink.WALL) if fine else runs(picture.max(axis=1) > Ink.FLOOR)
+        bands = _maze_bands(picture == WALL) if fine else runs(picture.max(axis=1) > FLOOR)
         picture = picture[bands[0, 0] : bands[-1, 1]].T
     return picture
 
@@ -71,13 +69,13 @@ def _maze_bands(walls: Mask) -> NDArray[np.intp]:
 
 def _inside_frame(picture: Picture) -> Picture | None:
     """No wall touches a frame, and the maze in it has a border of its own."""
-    walls = picture == Ink.WALL
+    walls = picture == WALL
     edge = int(walls.diagonal().argmin()) + 1
     inside = walls[edge:-edge, edge:-edge]
     if not (outline(walls).all() and inside.any()) or outline(inside).any():
         return None
     inner = _main_block(picture[edge:-edge, edge:-edge], fine=True)
-    kept = inner == Ink.WALL
+    kept = inner == WALL
     is_maze = _bordered(kept) and kept.mean() < BORDER_SHARE and 6 * kept.size > walls.size
     return inner if is_maze else None
 
@@ -92,9 +90,8 @@ def _bordered(walls: Mask) -> bool:
 def _mended(picture: Picture) -> Picture:
     """A program that draws up to its canvas's size leaves the last two hairlines just outside."""
     top, left, bottom, right = (
-        (side == Ink.WALL).mean()
-        for side in (picture[0], picture[:, 0], picture[-1], picture[:, -1])
+        (side == WALL).mean() for side in (picture[0], picture[:, 0], picture[-1], picture[:, -1])
     )
     if min(top, left) > BORDER_SHARE and 0 < min(bottom, right) <= max(bottom, right) < 0.2:
-        return np.pad(picture, (0, 1), constant_values=Ink.WALL)
+        return np.pad(picture, (0, 1), constant_values=WALL)
     return picture

@@ -5,7 +5,9 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from pimaze.levels.importing.sketch import Mark, Mask, Role
+from pimaze.files.text import quoted
+from pimaze.levels.importing.shapes import Mask
+from pimaze.levels.importing.sketch import Mark, Role
 from pimaze.levels.level import Cell
 
 PLAIN_LETTERS = "SGEABsgeab"
@@ -34,6 +36,13 @@ class Frame:
     rows: range
     columns: range
     tile: Callable[[int, int], Cell]  # from a column and row, counted from the maze's corner
+
+    def written(self, plain: str) -> dict[Cell, str]:
+        """Each character inside the maze but the plain ones."""
+        texts = (self.lines[row][self.columns.start : self.columns.stop] for row in self.rows)
+        odd = re.compile(f"[^{re.escape(plain)}]")
+        found = ((y, match) for y, text in enumerate(texts) for match in odd.finditer(text))
+        return {self.tile(match.start(), y): quoted(match[0]) for y, match in found}
 
 
 def heading(token: str) -> Cell | None:

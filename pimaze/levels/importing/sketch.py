@@ -2,26 +2,43 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import NamedTuple, TypeAlias, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pimaze.levels.importing.shapes import Mask, beside, grain, outline, tiles_of
 from pimaze.levels.level import MAX_SIDE, Cell
-
-Mask: TypeAlias = NDArray[np.bool_]  # [row, column]
-Value = TypeVar("Value", bound=np.generic)
 
 BORDER_SHARE = 0.7  # an outline with this much wall is a border, and its floor is gaps
 LEAST_FLOOR = 0.3  # less of a grid than this is a few walls, and not a maze's passages
-_SCANS = 400  # rows that are enough to measure lines and corridors by
 
 
 class Unreadable(Exception):
     """The message names the cause and the cure."""
+
+
+class TooLarge(Unreadable):
+    pass
+
+
+class Wishes(NamedTuple):
+    """The user's flags."""
+
+    corridor: int | None
+    fit: tuple[int, int] | None
+    colours: Mapping[str, str]  # a tile for each name
+
+
+class Patch(NamedTuple):
+    """A connected area of one colour."""
+
+    name: str
+    tiles: list[Cell]
+    is_spot: bool  # small and round enough to mark a place
 
 
 class Role(StrEnum):
@@ -45,6 +62,14 @@ class Sketch:
     marks: list[Mark] = field(default_factory=list)
     strange: dict[Cell, str] = field(default_factory=dict)  # floor only if they form a trail
     lone: dict[Cell, str] = field(default_factory=dict)  # each stands once, so may be a mark
+    written: dict[Cell, str] = field(default_factory=dict)  # all else that is not plain floor
+    patches: list[Patch] = field(default_factory=list)
+    game_tiles: dict[str, str] = field(default_factory=dict)  # by colour, in the game's palette
+    painted: dict[Cell, str] = field(default_factory=dict)  # tiles that colours stand for
+    traps: dict[Cell, str] = field(default_factory=dict)  # colours that are likely to be traps
+    is_drawn: bool = False  # its marks are not aligned with its tiles
+    rows: Sequence[int] = ()  # the numbers of the lines of text that it was read from
+    notes: list[str] = field(default_factory=list)  # for the user
 
     @property
     def size(self) -> tuple[int, int]:
@@ -63,7 +88,7 @@ class Sketch:
 
 def check_size(width: int, height: int, cure: str = "Use a smaller maze.") -> None:
     if max(width, height) > MAX_SIDE:
-        raise Unreadable(
+        raise TooLarge(
             f"it would be {width}x{height} tiles, and the limit is {MAX_SIDE}x{MAX_SIDE}. {cure}"
         )
 
@@ -71,7 +96,7 @@ def check_size(width: int, height: int, cure: str = "Use a smaller maze.") -> No
 def check_height(rows: int) -> None:
     """Before the work of finding how many columns make a tile."""
     if rows > MAX_SIDE:
-        raise Unreadable(
+        raise TooLarge(
             f"it has {rows} rows, and the limit is {MAX_SIDE}x{MAX_SIDE} tiles. Use a smaller maze."
         )
 
@@ -84,17 +109,8 @@ def one_maze(first_lines: list[int]) -> None:
         )
 
 
-def outline(grid: NDArray[Value]) -> NDArray[Value]:
-    """The outermost tiles, clockwise from the top left."""
-    return np.concatenate([grid[0, :-1], grid[:-1, -1], grid[-1, :0:-1], grid[:0:-1, 0]])
-
-
 def has_border(walls: Mask) -> bool:
     return min(walls.shape) > 2 and bool(outline(walls).mean() >= BORDER_SHARE)
-
-
-def tiles_of(mask: Mask) -> list[Cell]:
-    return [(x, y) for y, x in np.argwhere(mask).tolist()]
 
 
 def lone_tiles(grid: NDArray[np.str_]) -> dict[Cell, str]:
@@ -102,26 +118,6 @@ def lone_tiles(grid: NDArray[np.str_]) -> dict[Cell, str]:
     counts = Counter("".join(grid.ravel().tolist()))
     once = [character for character, count in counts.items() if count == 1 and character != " "]
     return {(x, y): str(grid[y, x]) for x, y in tiles_of(np.isin(grid, once))}
-
-
-def reachable(floor: Mask, starts: Iterable[Cell]) -> Mask:
-    """The floor that is joined to any of the starts."""
-    padded = np.pad(floor, 1)
-    width = padded.shape[1]
-    unseen = bytearray(padded.tobytes())
-    stack = [(y + 1) * width + x + 1 for x, y in starts]
-    while stack:
-        if unseen[index := stack.pop()]:
-            unseen[index] = 0
-            stack += index - 1, index + 1, index - width, index + width
-    left: Mask = np.frombuffer(unseen, np.bool_).reshape(padded.shape)[1:-1, 1:-1]
-    return floor & ~left
-
-
-def beside(mask: Mask) -> Mask:
-    """The tiles that have one of these as a neighbour."""
-    padded = np.pad(mask, 1)
-    return padded[:-2, 1:-1] | padded[2:, 1:-1] | padded[1:-1, :-2] | padded[1:-1, 2:]
 
 
 def thin_walls(across: Mask, down: Mask) -> Mask:
@@ -159,21 +155,3 @@ def repeats(walls: Mask) -> int:
     across, down = grain(walls.T), grain(walls)
     step = across // math.gcd(across, down)
     return step if step in (2, 3) else 1
-
-
-def grain(walls: Mask) -> int:
-    """The largest number of rows that all runs of equal rows are multiples of."""
-    changes = np.flatnonzero((walls[1:] != walls[:-1]).any(axis=1)) + 1
-    return int(np.gcd.reduce([*changes, len(walls)]))
-
-
-def runs(line: Mask) -> NDArray[np.intp]:
-    """The start and stop of each."""
-    padded = np.pad(line, 1)
-    return np.flatnonzero(padded[1:] != padded[:-1]).reshape(-1, 2)
-
-
-def run_lengths(mask: Mask) -> NDArray[np.intp]:
-    """The lengths of the runs along some of the rows."""
-    rows = np.pad(mask[:: len(mask) // _SCANS | 1], ((0, 0), (0, 1)))
-    return np.diff(runs(rows.ravel())).ravel()

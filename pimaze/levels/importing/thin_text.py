@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from pimaze.levels.importing.marks import WORDS, Frame, find_marks
 from pimaze.levels.importing.page import Line
+from pimaze.levels.importing.shapes import Mask, tiles_of
 from pimaze.levels.importing.sketch import (
-    Mask,
     Sketch,
     Unreadable,
     check_size,
@@ -114,7 +114,15 @@ def _read(box: _Box, page: Arms, lines: list[Line]) -> Sketch:
         return 2 * x[0] + (x[1] > 0), 2 * y[0] + (y[1] > 0)
 
     frame = Frame([line.text for line in lines], box.rows, box.columns, tile)
-    return Sketch(walls, "thin-wall text", thin=True, marks=find_marks(frame, walls))
+    sketch = Sketch(walls, "thin-wall text", thin=True, marks=find_marks(frame, walls))
+    strokes = {tile(x, y) for x, y in tiles_of(arms > 0)}
+    sketch.written = {
+        (x, y): c
+        for (x, y), c in frame.written(" ").items()
+        if not walls[y, x] or (x, y) not in strokes
+    }
+    sketch.rows = [lines[row].number for row in box.rows]
+    return sketch
 
 
 def _check_edges(box: _Box, page: Arms, lines: list[Line]) -> None:

@@ -17,6 +17,7 @@ _VALUE = re.compile(
     r"(?<![\w.^-])(-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?)"
     r"(?: ?(m/s\^?2|m/s²|mg|g|dps|rad/s|(?:°|deg|degrees)/s|[mu]?s)(?!\w))?"
 )
+_DECIMAL_COMMA = re.compile(r"(?<![\d,.])(?<!,-)(\d+),(\d+)(?![\d.]|, ?-?\d)")  # not in a list
 _CUT = re.compile(r"\.?[^\s\d,;|:/&-]\.?\d")  # a stray character in the middle of a number
 _CUT_SIGN = re.compile(r"-[^\s>:=-]$")
 
@@ -72,7 +73,7 @@ def _heading(text: str) -> str:
 
 def _values(text: str, log: Log, sensor: str = "a") -> Iterator[tuple[str, float, str | None]]:
     """Role, value and unit. `Y:`, or no label at all, goes on with the sensor before it."""
-    axis, end = "", 0
+    text, axis, end = _DECIMAL_COMMA.sub(r"\1.\2", text), "", 0
     for match in _VALUE.finditer(text):
         label, end = text[end : match.start()], match.end()
         if not any(map(str.isalpha, label)):

@@ -54,6 +54,8 @@ SHAPES = {
     "counts at 8 g": log(FULL, "time,AcX,AcY,AcZ,GyX,GyY,GyZ", **COUNTS | {"a": 4096}),
     "counts that say so": log(FULL, "t,ax_lsb,ay_lsb,az_lsb,gx_raw,gy_raw,gz_raw", **COUNTS),
     "one label for all axes": log("X,Y,Z= {0},{1},{2} gyro: {3},{4},{5}", a=G, g=RADIAN),
+    "labels and decimal commas": log("X,Y,Z= {0};{1};{2} gyro: {3};{4};{5}").replace(".", ","),
+    "a list of counts": log("acc={0},{1},{2} gyro={3},{4},{5}", **COUNTS),
     "minutes": log(FULL, "Time (min)" + HEADER[3:], t=1 / 60),
     "milli-g": log(FULL, "t,ax,ay,az,gx,gy,gz", t=1e9, a=1000),
     "SI, unstated": log(FULL, "t,ax,ay,az,wx,wy,wz", a=G, g=RADIAN),
