@@ -52,6 +52,7 @@ class Visitor:
 
     def draw(self, *cells, side=16):
         grid = self.page.locator("#grid")
+        grid.wait_for()  # the page may be loading again
         grid.scroll_into_view_if_needed()
         with self.dragging(grid, *(((x + 0.5) / side, (y + 0.5) / side) for x, y in cells)):
             pass
