@@ -44,13 +44,13 @@ test-browser: $(DONE)/web $(DONE)/test $(DONE)/pi $(DONE)/browser ## drive the p
 test-packaging: $(DONE)/test ## install from a wheel, an sdist and a git URL, and play
 	$(PYTEST) -m packaging tests/packaging $(ARGS)
 
-test-system: $(DONE)/test ## as root, install and run the service in a throw-away container
+test-system: $(DONE)/web $(DONE)/test ## as root, install and run the service in a throw-away container
 	$(PYTEST) -m system --verbose tests/system $(ARGS)
 
 test-kernel: $(DONE)/test ## as root, boot the installed toy under a real kernel in QEMU
 	$(PYTEST) -m kernel --verbose -rP tests/kernel $(ARGS)
 
-test-arm: $(DONE)/test ## as root, build and run the solver on emulated 32- and 64-bit ARM
+test-arm: $(DONE)/web $(DONE)/test ## as root, build and run the solver on emulated 32- and 64-bit ARM
 	$(PYTEST) -m arm --verbose tests/system $(ARGS)
 
 benchmark: benchmark-physics benchmark-daemon benchmark-frame ## run all the benchmarks

@@ -1,7 +1,9 @@
 """What a job's process does: read an uploaded maze, or prove a drawing."""
 
 import logging
+import re
 from collections.abc import Callable
+from contextlib import suppress
 from logging.handlers import BufferingHandler
 from pathlib import Path
 from typing import Any
@@ -27,28 +29,40 @@ HAND_ATTEMPTS = 10
 MOST_ROUTES = 8  # balls; more lines would only be a tangle
 ROUTE_TICKS = 4  # between two points of a route
 _MOST_NOTES = 20
+# A last clause or a whole sentence that names a flag
+_FLAG_ADVICE = re.compile(r"(, or|[.;]) (?:(?!, or )[^.;])*(?<= )--[a-z][^.]*")
 _SEARCH_SHARE = 0.8  # of the progress bar; the hands have the rest
 
 
 def read_upload(path: Path, panel: tuple[int, int]) -> dict[str, object]:
-    """The importer's notes and errors name the file, whose place is nothing to the page."""
-
-    def unnamed(text: str) -> str:
-        return for_painters(text.replace(f"{path}: ", "").replace(str(path), "the file"))
-
-    notes = BufferingHandler(capacity=10**6)
-    logging.basicConfig(level=logging.INFO, handlers=[notes], force=True)
-    try:
-        level = import_file(path)
-    except InputError as error:
-        raise InputError(unnamed(str(error))) from error
+    """A maze that is larger than the panel is fitted to it, if that closes no corridor."""
+    level, notes = _imported(path, None)
+    was_guessed = bool(notes)  # a level file is read without a note
+    if was_guessed and (level.width > panel[0] or level.height > panel[1]):
+        with suppress(InputError):
+            level, notes = _imported(path, panel)
     check_size(level.width, level.height)
     return {
         "name": None if level.name == path.stem else level.name,
         "rows": level.rows,
         "walls": level.walls,
-        "notes": [unnamed(note.getMessage()) for note in notes.buffer[:_MOST_NOTES]],
+        "notes": notes[:_MOST_NOTES],
     }
+
+
+def _imported(path: Path, fit: tuple[int, int] | None) -> tuple[Level, list[str]]:
+    def for_the_page(text: str) -> str:
+        """Without the file's place, and without advice about flags, which the page has none of."""
+        text = text.replace(f"{path}: ", "").replace(str(path), "the file")
+        return for_painters(_FLAG_ADVICE.sub("", text))
+
+    notes = BufferingHandler(capacity=10**6)
+    logging.basicConfig(level=logging.INFO, handlers=[notes], force=True)
+    try:
+        level = import_file(path, fit=fit)
+    except InputError as error:
+        raise InputError(for_the_page(str(error))) from error
+    return level, [for_the_page(note.getMessage()) for note in notes.buffer]
 
 
 def prove(order: dict[str, Any], report: Report) -> dict[str, object]:

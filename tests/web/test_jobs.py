@@ -84,6 +84,17 @@ def test_an_import_gives_rows_and_notes_and_names_no_path(client):
     assert error.startswith("Line 1, column 3")
 
 
+def test_a_maze_is_fitted_to_the_panel_and_no_advice_names_a_flag(client):
+    def comb(cells, last_row):
+        wall = "+--" * cells + "+"
+        return f"{wall}\n{' ' * (3 * cells)}|\n{wall[:-4]}{last_row}\n|\n{wall}\n".encode()
+
+    rows = client.api("import", comb(7, "+  +"))["result"]["rows"]
+    assert (len(rows[0]), len(rows)) == (16, 16)
+    error = client.api("import", comb(7, "+--+"))["error"]
+    assert error.endswith("Open a wall.")
+
+
 def test_a_picture_that_would_fill_the_memory_is_refused(client):
     picture = Image.new("RGBA", (4900, 4900), "white")
     picture.paste("black", (100, 100, 2000, 200))
