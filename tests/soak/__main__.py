@@ -9,15 +9,19 @@ import os
 import subprocess
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 from benchmarks.daemon.probe import resident_mb, status
 from pimaze.errors import Exit
+from tests.devices.rig import PARTS
 from tests.soak.neglect import OFF_WITHIN, PLAYED, UNPLAYED, Trial
+from tests.soak.page import open_page
 from tests.soak.simulated import CAP_MILLIAMPS, Holdings, SimulatedSoak
 from tests.soak.visitor import Visitor
 from tests.support import PIMAZE
 from tests.virtual_pi import VirtualPi
+from tests.virtual_pi.parts import PwmPin, add_button
 from tests.virtual_pi.sensors import SENSORS
 
 # MB from the first third's peak to the last's. A leak of 8 bytes a frame is 14 in a simulated day.
@@ -32,22 +36,24 @@ def simulated(folder, hours, seed):
         soak.run(hour * 3600 - soak.clock.now())
         blocks, threads, descriptors = Holdings.now()
         rows.append((resident := resident_mb(os.getpid()), threads, descriptors))
-        records = len(soak.store.progress.records)
+        records = sum(len(player.records) for player in soak.store.progress.family.players)
         print(f"{hour:4} {resident:12.1f} {blocks:7} {threads:8} {descriptors:12} {records:8}")
     soak.visitor.power_off()
-    assert soak.toy.powered_off
+    assert soak.loop.powered_off
     print(", ".join(f"{state} {count}" for state, count in soak.entered.most_common()))
     judge(rows, soak.panel.frames, soak.panel.most_milliamps)
 
 
 def real_time(folder, minutes, seed):
     config = folder / "config.toml"
-    config.write_text(f"[display]\nbrightness = 0.5\nmax_milliamps = {CAP_MILLIAMPS}\n")
-    with VirtualPi() as pi, (folder / "log").open("w") as log:
+    config.write_text(f"[display]\nbrightness = 0.5\nmax_milliamps = {CAP_MILLIAMPS}\n{PARTS}")
+    with VirtualPi() as pi, (folder / "log").open("w") as log, open_page(folder) as page:
+        button, buzzer, motor = add_button(pi, 17), PwmPin(pi, 22), PwmPin(pi, 27, number=1)
         command = [*PIMAZE, "run", "--config", config, "--state-dir", folder]
         daemon = pi.spawn(command, stderr=log)
         pi.wait_frames(30)
-        visitor, start, rows = Visitor(pi.chip, time.sleep, seed, 150), time.monotonic(), []
+        visitor = Visitor(pi.chip, time.sleep, partial(button.click, 256), page.send, seed, 150)
+        start, rows = time.monotonic(), []
         print("minute  resident MB  threads  descriptors")
         while (minute := (time.monotonic() - start) / 60) < minutes:
             visitor.act()
@@ -60,7 +66,9 @@ def real_time(folder, minutes, seed):
             assert daemon.wait(10) == Exit.POWER_OFF
         except subprocess.TimeoutExpired:
             raise AssertionError("the way to power-off did not lead there") from None
-    assert not pi.violations
+    print(f"{page.frames} frames reached the page; {len(buzzer.history)} changes at the buzzer")
+    assert page.frames and len(buzzer.history) > 1 and len(motor.history) > 1
+    assert not (pi.violations or buzzer.is_on or motor.is_on)
     assert not any(pi.frames[-1].data)
     judge(rows, len(pi.frames), max(frame.milliamps() for frame in pi.frames))
 

@@ -1,17 +1,24 @@
 """The daemon's loop, toy and store on a simulated clock."""
 
+import contextlib
 import gc
+import json
 import os
+import socket
 import sys
 import threading
 from collections import Counter
+from functools import partial
 from typing import NamedTuple
 
 from hardware.clock import SimulatedClock
 from hardware.sensor.mock import MockSensor
 from pimaze.app.tilt import TiltMeter
+from pimaze.commands import Command
 from pimaze.devices.ws2812.chain import dimmer_for
+from pimaze.feedback.conductor import Conductor
 from pimaze.runtime.assemble import Opening, make_toy
+from pimaze.runtime.link import WATCH, Link
 from pimaze.runtime.loop import Loop
 from pimaze.storage.store import Store
 from tests.soak.visitor import Visitor
@@ -66,7 +73,15 @@ class SimulatedSoak:
             self.clock,
             fps,
         )
-        self.visitor = Visitor(sensor.chip, self._wait, seed, longest_rest)
+        self.sounds = 0
+        self._page, toys_end = socket.socketpair()
+        self._link = Link(self.loop, self.toy, self.clock)
+        self._link.admit(toys_end)
+        self._send(WATCH, 1.0)
+        self.loop.controls.append(self._link)
+        self.loop.listeners += [self._link, Conductor([self], self.clock, lambda: 1.0)]
+        press = partial(self.loop.give, Command("press"))
+        self.visitor = Visitor(sensor.chip, self._wait, press, self._send, seed, longest_rest)
         self.entered = Counter()  # how often each state was
 
     def run(self, seconds):
@@ -81,7 +96,19 @@ class SimulatedSoak:
             assert self.entered["playing"] > played, f"stuck in {self.toy.state}"
             assert self.panel.most_milliamps <= CAP_MILLIAMPS
 
+    def play(self, cue):
+        self.sounds += 1
+
+    def close(self):
+        for part in self._link, self._page, self.store:
+            part.close()
+
+    def _send(self, verb, value):
+        self._page.sendall(json.dumps({"verb": verb, "value": value}).encode() + b"\n")
+
     def _wait(self, seconds):
+        with contextlib.suppress(BlockingIOError):
+            self._page.recv(1 << 20, socket.MSG_DONTWAIT)
         end = self.clock.now() + seconds
         while self.clock.now() < end:
             before = self.toy.state

@@ -16,6 +16,8 @@ def test_half_an_hour_of_anything(tmp_path, caplog):
     after = Holdings.now()
 
     assert set(soak.entered) >= EVERY_DAY_STATES
+    assert len(soak.store.progress.family.players) > 1
+    assert soak.sounds > 100
     assert 0.95 * CAP_MILLIAMPS < soak.panel.most_milliamps <= CAP_MILLIAMPS
     assert (after.threads, after.descriptors) == (before.threads, before.descriptors)
     # Levels differ in what they hold, but one object left behind in each frame would show.
@@ -23,9 +25,6 @@ def test_half_an_hour_of_anything(tmp_path, caplog):
 
     soak.visitor.power_off()
     assert soak.loop.powered_off
-    soak.store.close()
+    soak.close()
     reopened = Store(tmp_path, SimulatedClock(), background=False).progress
-    assert (reopened.records, reopened.place) == (
-        soak.store.progress.records,
-        soak.store.progress.place,
-    )
+    assert reopened.family == soak.store.progress.family

@@ -6,18 +6,30 @@ from tests.toy.support import DOWN, LEFT, RIGHT, UP
 
 LONGEST_CHOICE = 2.4  # s; power-off takes 3, and the soak is one unbroken life
 FACE_DOWN = 180, 0
+CLOCKWORK = """\
+name: Clockwork
+---
+S.........%%....
+.....W....%%....
+................
+..III...>>>..T..
+................
+.....====....X.G
+"""
 
 
 class Visitor:
-    """`wait(seconds)` lets the toy run. `longest_rest` is in seconds."""
+    """`wait(seconds)` lets the toy run. `press()` is its button, `send(verb, value)` its page."""
 
-    def __init__(self, chip, wait, seed, longest_rest):
+    def __init__(self, chip, wait, press, send, seed, longest_rest):
+        self._press, self._send = press, send
         self._chip, self._wait, self._longest_rest = chip, wait, longest_rest
         self._dice = random.Random(seed)
 
     def act(self):
         acts = self._play, self._choose, self._wander, self._rough, self._break_it, self._rest
-        self._dice.choices(acts, weights=(10, 4, 3, 2, 4, 1))[0]()
+        acts += self._mash_the_button, self._use_the_page
+        self._dice.choices(acts, weights=(10, 4, 3, 2, 4, 1, 2, 4))[0]()
 
     def go_back_to_play(self):
         """The same moves lead to play from wherever the toy is."""
@@ -84,6 +96,24 @@ class Visitor:
         fault()
         self._hold((0, 0), self._dice.choice((0.02, 0.2, 1, 5)))
         repair()
+
+    def _mash_the_button(self):
+        for _ in range(self._dice.randint(1, 6)):
+            self._press()
+            self._wait(self._dice.uniform(0.1, 1.5))
+
+    def _use_the_page(self):
+        dice = self._dice
+        commands = (
+            ("player", dice.choice(("Violet", "Orange", "Cyan"))),
+            ("volume", dice.choice((0.25, 1.0))),
+            ("difficulty", dice.choice(("easy", "normal", "expert"))),
+            ("play-level", CLOCKWORK),
+            ("next", None),
+        )
+        self._send(*dice.choice(commands))
+        self._hold((0, 0), 2)
+        self._play()
 
     def _rest(self):
         self._hold(self._dice.choice([(0, 0), (0, 0), FACE_DOWN]), 1)
