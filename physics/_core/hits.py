@@ -3,6 +3,7 @@
 from physics._core import cython
 from physics._core.columns import ColumnStore
 from physics._core.fixtures import BUMPER, Fixtures
+from physics._core.queue import Queue
 from physics._hit import Hit
 
 # Impacts slower than this (units/s) are the rattle of settling, and only bumpers report them.
@@ -17,6 +18,12 @@ class Hits(ColumnStore):
     speed: cython.p_double
     ball: cython.p_int
     other: cython.p_int  # a ball, or ~row of a fixture, as in `Contacts`
+
+    by_speed: Queue
+
+    def __init__(self) -> None:
+        ColumnStore.__init__(self)
+        self.by_speed = Queue()
 
     @cython.cfunc
     def bind(self) -> cython.void:
@@ -35,14 +42,25 @@ class Hits(ColumnStore):
 
     @cython.cfunc
     def as_list(self, fixtures: Fixtures) -> list[Hit]:
-        """The impacts as callers see them."""
-        hits = []
+        """All the impacts, in the order in which they were resolved."""
+        return [self.describe(row, fixtures) for row in range(self.count)]
+
+    @cython.cfunc
+    def hardest(self, most: cython.int, fixtures: Fixtures) -> list[Hit]:
+        """The `most` fastest impacts, fastest first. There must be at least that many."""
+        queue = self.by_speed
+        queue.reserve(self.count)
+        queue.clear()
         for row in range(self.count):
-            ball, other, speed = self.ball[row], self.other[row], self.speed[row]
-            if other >= 0:
-                hits.append(Hit(ball, "ball", other, speed))
-            elif fixtures.kind[~other] == BUMPER:
-                hits.append(Hit(ball, "bumper", fixtures.number[~other], speed))
-            else:
-                hits.append(Hit(ball, "wall", fixtures.number[~other], speed))
-        return hits
+            queue.put(0, -self.speed[row])  # Under one contact, all are sorted as one block.
+        return [self.describe(queue.take(), fixtures) for _ in range(most)]
+
+    @cython.cfunc
+    def describe(self, row: cython.int, fixtures: Fixtures) -> Hit:
+        """An impact as callers see it."""
+        ball, other, speed = self.ball[row], self.other[row], self.speed[row]
+        if other >= 0:
+            return Hit(ball, "ball", other, speed)
+        if fixtures.kind[~other] == BUMPER:
+            return Hit(ball, "bumper", fixtures.number[~other], speed)
+        return Hit(ball, "wall", fixtures.number[~other], speed)

@@ -1,6 +1,7 @@
 """The world's public interface: what puts things into it, and what reads them back."""
 
 from collections.abc import Iterable
+from operator import index
 from typing import SupportsFloat, SupportsIndex
 
 import numpy as np
@@ -106,6 +107,13 @@ class World(Simulation):
     def hits(self) -> list[Hit]:
         """The impacts of the last step: all on bumpers, and others of 1 unit/s or more."""
         return self._impacts.hits.as_list(self._scenery.fixtures)
+
+    def hardest_hits(self, most: SupportsIndex) -> list[Hit]:
+        """The `most` fastest of `hits`, fastest first. In a heap, this is far quicker."""
+        hits, wanted = self._impacts.hits, index(most)
+        if wanted < 0:
+            raise ValueError(f"most must be 0 or more, not {wanted}")
+        return hits.hardest(min(wanted, hits.count), self._scenery.fixtures)
 
     @property
     def squeezed(self) -> list[int]:

@@ -17,11 +17,8 @@ def hit_events(playfield: Playfield, tick: int) -> list[Event]:
     world = playfield.world
     if len(playfield.starts) >= HEAP_FROM and tick % HEAP_EVERY_TICKS:
         return []
-    hits = world.hits
-    if len(hits) > MOST_HITS:
-        hits = sorted(hits, key=lambda hit: -hit.speed)[:MOST_HITS]
     events = []
-    for ball, kind, other, speed in hits:
+    for ball, kind, other, speed in world.hardest_hits(MOST_HITS):
         x, y = world.positions[ball].tolist()
         if kind == "wall" and other in playfield.movers:
             events.append(Event(Kind.SWAT, (x, y), speed))
