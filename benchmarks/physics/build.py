@@ -16,8 +16,11 @@ def resident_bytes(pid: int) -> int:
     total = 0
     with contextlib.suppress(OSError):
         total += int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * resource.getpagesize()
+        command = Path(f"/proc/{pid}/cmdline").read_bytes()
         for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split():
-            total += resident_bytes(int(child))
+            # Until a forked child starts its own program, its memory is its parent's.
+            if Path(f"/proc/{child}/cmdline").read_bytes() != command:
+                total += resident_bytes(int(child))
     return total
 
 

@@ -229,3 +229,16 @@ def test_a_removed_wall_pushes_nothing(solver):
     world.remove_wall(add_slider(world, 0, 12))
     assert run(world, 30) == []
     assert (world.positions.tolist(), world.squeezed) == ([[1, 0]], [])
+
+
+def test_two_walls_that_close_on_a_ball_do_not_throw_it(solver):
+    world = World(solver=solver)
+    add_slider(world, -2, 3)
+    add_slider(world, 2.1, -4)
+    world.add_ball(0, 0, 0.5)
+    squeezed = []
+    for _ in range(180):
+        world.step()
+        squeezed += world.squeezed
+    assert set(squeezed) == {0}
+    assert math.hypot(*world.velocities[0]) <= 4 + 1e-9

@@ -141,8 +141,25 @@ def test_an_old_view_outlives_its_world():
     assert view.tolist() == [[1, 2]]
 
 
-def test_the_manuals_example_prints_what_it_says(capsys):
+def test_the_hardest_hits_are_the_fastest_of_all(solver):
+    world = World(solver=solver)
+    assert world.hardest_hits(3) == []
+    world.add_wall(-1, 0, 3000, 0)
+    for ball in range(1500):
+        world.add_ball(2 * ball, -0.501, 0.5, vy=2 + ball * 37 % 1500 / 100)
+    world.step()
+    by_speed = sorted(world.hits, key=lambda hit: -hit.speed)
+    assert len(by_speed) == 1500
+    for most in 0, 3, 1500, 10**30:
+        assert world.hardest_hits(most) == by_speed[:most]
+    with pytest.raises(ValueError, match="most must be 0 or more"):
+        world.hardest_hits(-1)
+
+
+def test_the_manuals_examples_print_what_it_says(capsys):
     manual = (ROOT / "docs/physics.md").read_text(encoding="utf-8")
-    code, printed = re.search(r"```python\n(.*?)```.*?```text\n(.*?)```", manual, re.S).groups()
-    exec(code, {})
-    assert capsys.readouterr().out == printed
+    examples = re.findall(r"```python\n(.*?)```.*?```text\n(.*?)```", manual, re.S)
+    assert len(examples) == 2
+    for code, printed in examples:
+        exec(code, {})
+        assert capsys.readouterr().out == printed
