@@ -1,5 +1,6 @@
 """The real commands and drivers, with the builder at the other end of the pipes."""
 
+import json
 import os
 import re
 import select
@@ -137,3 +138,23 @@ def test_calibrate_says_who_has_the_devices(boot_pi, command):
     second = pi.run(command("calibrate"), stdin=subprocess.DEVNULL)
     assert second.returncode == 1
     assert f"`pimaze setup` (process {wizard.pid})" in second.stderr
+
+
+def test_calibrate_finds_another_chip_and_doctor_then_passes_it(boot_pi, command, tmp_path):
+    pi = boot_pi(sensor="lis3dh", address=0x19, mounting="-x+y", accel_scale=0.5)
+
+    def findings():
+        words = [*PIMAZE, "doctor", "--json", "--config", tmp_path / "config.toml"]
+        done = pi.run(words, env={**os.environ, "XDG_STATE_HOME": str(tmp_path)})
+        return {check["name"]: check for check in json.loads(done.stdout)["checks"]}
+
+    (tmp_path / "config.toml").write_text("")
+    (tmp_path / "pimaze").symlink_to("state")  # where doctor looks for the calibration
+    assert "LIS3DH (id 0x33) at 0x19" in findings()["sensor"]["detail"]
+    wizard = start(pi, command("calibrate"))
+    said = converse(wizard, Builder(Soldered(walk(16, 16)), pi.chip.tilt), pi.frames)
+    assert wizard.wait(30) == 0 and "reads 0.5 g for 1 g" in said
+    sensor = load_config(tmp_path / "config.toml").sensor
+    assert (sensor.chip, sensor.mounting) == ("lis3dh", "-x+y")
+    after = findings()
+    assert (after["sensor"]["status"], after["rest"]["status"]) == ("ok", "ok")
