@@ -1,4 +1,4 @@
-"""Endless: seeded mazes that fill a panel, and grow harder with the stage."""
+"""Seeded mazes that fill a panel, and grow harder with the stage."""
 
 import random
 from collections.abc import Iterable, Sequence
@@ -29,18 +29,14 @@ _STEPS = ((1, 0), (0, 1), (-1, 0), (0, -1))
 
 
 def generate(size: tuple[int, int], seed: int, stage: int = 0) -> Level:
+    """The same values give the same maze in every version."""
+    check_size(size)
     width, height = size
-    if not MIN_SIDE <= min(size) <= max(size) <= MAX_SIDE:
-        raise InputError(
-            f"cannot generate {width}x{height}. Choose sides from {MIN_SIDE} to {MAX_SIDE}."
-        )
-    dice = _Dice(f"{width}x{height} {seed} {stage}")
-    plan = _Plan(size, corridor=1 if _is_narrow(stage) else 2)
-    tree, route = _winding_maze(plan, dice, stage)
-    for room, parent in tree.items():
-        plan.fill(room, Tile.FLOOR)
-        plan.fill_between(room, parent, Tile.FLOOR)
-    needed = _lock_goal(plan, tree, route, stage)
+    dice = Dice(f"{width}x{height} {seed} {stage}")
+    plan = Plan(size, corridor=1 if _is_narrow(stage) else 2)
+    tree, route = winding_maze(plan, dice, stage)
+    keys = 1 + (stage - LOCKED_GOAL) // STAGES_A_KEY if stage % 2 == 0 else 0
+    needed = add_keys(plan, tree, route, min(keys, MOST_KEYS))
     _trap_dead_ends(plan, tree, needed, dice, stage)
     _harden_route(plan, tree, route, dice, stage)
     plan.put(plan.far_corner(route[0], route[1:2]), Tile.START)
@@ -48,11 +44,18 @@ def generate(size: tuple[int, int], seed: int, stage: int = 0) -> Level:
     return Level(f"Endless {seed}-{stage}", plan.rows())
 
 
+def check_size(size: tuple[int, int]) -> None:
+    if not MIN_SIDE <= min(size) <= max(size) <= MAX_SIDE:
+        raise InputError(
+            f"cannot generate {size[0]}x{size[1]}. Choose sides from {MIN_SIDE} to {MAX_SIDE}."
+        )
+
+
 def _is_narrow(stage: int) -> bool:
     return stage >= NARROW_CORRIDORS and (stage < TAKING_TURNS or stage % 2 == 0)
 
 
-class _Dice:
+class Dice:
     """Uses `random()` alone: only its sequence is the same in every Python version."""
 
     def __init__(self, seed: str) -> None:
@@ -68,7 +71,7 @@ class _Dice:
         return options[self.below(len(options))]
 
 
-class _Plan:
+class Plan:
     """The tiles, divided into rooms by walls one tile thick."""
 
     def __init__(self, size: tuple[int, int], corridor: int) -> None:
@@ -113,17 +116,20 @@ def _lanes(side: int, corridor: int, border: int) -> list[range]:
     return [range(start, stop - 1) for start, stop in pairwise(edges)]
 
 
-def _winding_maze(plan: _Plan, dice: _Dice, stage: int) -> tuple[Tree, list[Room]]:
-    """A maze whose one route runs in all four directions, so that no steady tilt wins it."""
+def winding_maze(plan: Plan, dice: Dice, stage: int) -> tuple[Tree, list[Room]]:
+    """Carves a maze whose one route runs in all four directions, so that no steady tilt wins it."""
     while True:
         tree = _grow(len(plan.across), len(plan.down), dice, min(0.7 + 0.02 * stage, 0.92))
         depth = _distances(tree, {next(iter(tree))})
         route = _route(tree, max(depth, key=depth.__getitem__))
         if len({(b[0] - a[0], b[1] - a[1]) for a, b in pairwise(route)}) == len(_STEPS):
+            for room, parent in tree.items():
+                plan.fill(room, Tile.FLOOR)
+                plan.fill_between(room, parent, Tile.FLOOR)
             return tree, route
 
 
-def _grow(columns: int, rows: int, dice: _Dice, winding: float) -> Tree:
+def _grow(columns: int, rows: int, dice: Dice, winding: float) -> Tree:
     """The growing-tree method. The more often it extends the newest room, the longer the route."""
     start = dice.pick((0, columns - 1)), dice.pick((0, rows - 1))
     tree, active = {start: start}, [start]
@@ -155,11 +161,10 @@ def _distances(tree: Tree, trunk: set[Room]) -> dict[Room, int]:
     return distance
 
 
-def _lock_goal(plan: _Plan, tree: Tree, route: list[Room], stage: int) -> set[Room]:
+def add_keys(plan: Plan, tree: Tree, route: list[Room], count: int) -> set[Room]:
     """Puts keys at the ends of the longest detours. Returns the rooms that must be visited."""
     needed = set(route)
-    keys = 1 + (stage - LOCKED_GOAL) // STAGES_A_KEY if stage % 2 == 0 else 0
-    for _ in range(min(keys, MOST_KEYS)):
+    for _ in range(count):
         detour = _distances(tree, needed)
         key = max(detour, key=detour.__getitem__)
         if detour[key]:
@@ -169,7 +174,7 @@ def _lock_goal(plan: _Plan, tree: Tree, route: list[Room], stage: int) -> set[Ro
     return needed
 
 
-def _trap_dead_ends(plan: _Plan, tree: Tree, needed: set[Room], dice: _Dice, stage: int) -> None:
+def _trap_dead_ends(plan: Plan, tree: Tree, needed: set[Room], dice: Dice, stage: int) -> None:
     detour, parents = _distances(tree, needed), set(tree.values())
     share = min(0.3 + 0.05 * stage, 1.0) if stage >= DEAD_END_TRAPS else 0.0
     for room in tree:
@@ -178,7 +183,7 @@ def _trap_dead_ends(plan: _Plan, tree: Tree, needed: set[Room], dice: _Dice, sta
             plan.put(plan.far_corner(room, [tree[room]]), Tile.TRAP)
 
 
-def _harden_route(plan: _Plan, tree: Tree, route: list[Room], dice: _Dice, stage: int) -> None:
+def _harden_route(plan: Plan, tree: Tree, route: list[Room], dice: Dice, stage: int) -> None:
     """Sticky floor, and in wide corridors traps that each leave a lane clear."""
     forks = {tree[room] for room in tree.keys() - route}
     wide = not _is_narrow(stage)

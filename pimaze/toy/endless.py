@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from pimaze.levels.generate import generate
+from pimaze.levels.endless import endless_maze
 from pimaze.levels.level import Level
 
 LIVES = 3
@@ -20,7 +20,7 @@ class EndlessRun:
 
     def next_maze(self, size: tuple[int, int], stage: int) -> Level:
         self._mazes += 1
-        maze = generate(size, seed=self.number * _MAZES_A_RUN + self._mazes, stage=stage)
+        maze = endless_maze(size, seed=self.number * _MAZES_A_RUN + self._mazes, stage=stage)
         return replace(maze, name=stage_name(stage))
 
 

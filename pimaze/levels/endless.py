@@ -1,0 +1,61 @@
+"""Endless's mazes. Each stage is a little harder than the one before, and never much harder.
+
+`generate` is fixed for ever, and takes turns between safe, narrow mazes and deadly, wide ones.
+Here the corridors stay wide, and every hardship grows by a small step with each stage.
+"""
+
+
+from pimaze.levels.generate import Dice, Plan, Room, Tree, add_keys, check_size, winding_maze
+from pimaze.levels.level import Level, Tile, WallColour
+
+STAGES_A_COLOUR = 5
+KEY_FROM, STAGES_A_KEY, MOST_KEYS = 4, 12, 3
+# The stage that brings each kind of floor to the straights, and its share of their rooms.
+FLOORS = (6, Tile.STICKY), (10, Tile.ICE), (15, Tile.CONVEYOR_UP), (20, Tile.TRAPDOOR)
+FLOOR_SHARE = 0.3
+TRAPS_FROM, EVERY_ROOM_AT = 2, 60  # stages; between them the share of rooms with a trap grows
+
+_CONVEYORS = {
+    (1, 0): Tile.CONVEYOR_LEFT,
+    (-1, 0): Tile.CONVEYOR_RIGHT,
+    (0, 1): Tile.CONVEYOR_UP,
+    (0, -1): Tile.CONVEYOR_DOWN,
+}
+
+
+def endless_maze(size: tuple[int, int], seed: int, stage: int) -> Level:
+    check_size(size)
+    dice, plan = Dice(f"endless {size} {seed} {stage}"), Plan(size, corridor=2)
+    tree, route = winding_maze(plan, dice, stage)
+    keys = min((stage - KEY_FROM) // STAGES_A_KEY + 1, MOST_KEYS)
+    needed = add_keys(plan, tree, route, keys)
+    parents = set(tree.values())
+    for room in tree:
+        if stage >= TRAPS_FROM and room not in parents and room not in needed:
+            plan.put(plan.far_corner(room, [tree[room]]), Tile.TRAP)
+    _harden_route(plan, tree, route, dice, stage)
+    plan.put(plan.far_corner(route[0], route[1:2]), Tile.START)
+    plan.fill(route[-1], Tile.GOAL)
+    walls = list(WallColour)[stage // STAGES_A_COLOUR % len(WallColour)]
+    return Level(f"Endless {seed}-{stage}", plan.rows(), walls=walls)
+
+
+def _harden_route(plan: Plan, tree: Tree, route: list[Room], dice: Dice, stage: int) -> None:
+    """A trap or a special floor in some of the rooms that have only one way in and one way out."""
+    forks = {tree[room] for room in tree.keys() - route}
+    floors = [tile for first_stage, tile in FLOORS if stage >= first_stage]
+    trap_share = min(max(stage - TRAPS_FROM, 0) / (EVERY_ROOM_AT - TRAPS_FROM), 1.0)
+    traps_owed = dice.below(100) / 100  # traps are dealt evenly, so that no maze is all luck
+    for before, room, after in zip(route, route[1:], route[2:], strict=False):
+        if room in forks:
+            continue
+        is_corner = before[0] != after[0] and before[1] != after[1]
+        if (traps_owed := traps_owed + trap_share) >= 1:
+            traps_owed -= 1
+            anywhere = dice.pick(plan.across[room[0]]), dice.pick(plan.down[room[1]])
+            plan.put(plan.far_corner(room, (before, after)) if is_corner else anywhere, Tile.TRAP)
+        elif floors and not is_corner and dice.chance(FLOOR_SHARE):
+            tile = dice.pick(floors)
+            if tile is Tile.CONVEYOR_UP:  # whichever way it runs, it runs against the player
+                tile = _CONVEYORS[after[0] - room[0], after[1] - room[1]]
+            plan.fill(room, tile)
