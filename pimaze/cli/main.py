@@ -27,6 +27,7 @@ COMMANDS = {
     "level add": "check a level and put it in the toy's own pack",
     "level remove": "take one of your own levels out of play",
     "level import": "print a maze from a text file or an image as a level",
+    "level curve": "show how hard the campaigns are for models of a child and an adult",
     "level generate": "print a seeded maze",
     "scores": "show the best times and stars",
     "player list": "list the players and their colours",
