@@ -53,6 +53,12 @@ TILES = {
     "key": ("...D.", ".K.D.", "...D."),
     "portal": (".1.1.",),
     "sticky": (".~~~.",) * 3,
+    "windmill": ("..W..",),
+    "gate": ("#####", ".==..", "#####"),
+    "trapdoor": (".TTT.",) * 2,
+    "crumbling": (".%%%.",) * 3,
+    "ice": (".III.",) * 3,
+    "conveyor": (">>>>>",) * 2,
 }
 ICONS = (
     *("play", "restart", "next", "more", "labyrinth", "pockets", "endless", "sandbox"),

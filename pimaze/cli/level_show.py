@@ -34,6 +34,8 @@ def run(arguments: argparse.Namespace) -> int:
         return Exit.OK
     par = f", par {level.par:g} s" if level.par else ""
     print(f"{level.name}: {level.mode}, {level.width}x{level.height}{par}")
+    if level.idea:
+        print(level.idea)
     columns = shutil.get_terminal_size().columns
     if sys.stdout.isatty() and not os.environ.get("NO_COLOR") and level.width <= columns:
         from pimaze.sim.ansi import terminal_text

@@ -13,7 +13,7 @@ from pimaze.levels.level import Tile, WallColour
 from pimaze.levels.tiles import Trait
 
 CYCLE_SECONDS = 4.0  # every tile's movement repeats in this time
-MOVER_LIGHT = 3.0  # times the walls': a windmill or a gate is a wall that stands out
+MOVER_LIGHT = 4.0  # times the walls': a windmill or a gate is a wall that stands out
 _STEPS = 128  # in a cycle
 
 WALLS = {  # all dim, because bright or grey walls swamp the ball
@@ -67,7 +67,7 @@ class Pulse(NamedTuple):
     delay: float = 0.0  # beats
 
 
-_STICKY, _ICE, _CONVEYOR = led(4, 4, 0), led(3, 8, 11), led(3, 10, 0)
+_STICKY, _ICE, _CONVEYOR = led(4, 4, 0), led(1, 4, 6), led(3, 10, 0)
 _PULSES = {
     Paint.FLOOR: Pulse(palette.BLACK),
     Paint.WALL: Pulse(palette.WALL),

@@ -77,8 +77,9 @@ def _load_shipped(path: Path) -> Level:
 def _find_shipped(name: str) -> Level | None:
     paths = [path for pack in shipped_packs().values() for path in pack]
     wanted = slug(name)
+    unnumbered = re.sub(r"^\d\d\d?-", "", wanted)  # a file's number changes when its level moves
     for path in paths:  # by file name first, which reads one file only
-        if wanted in (path.stem, re.sub(r"^\d+-", "", path.stem)):
+        if path.stem.partition("-")[2] in (wanted, unnumbered):
             return _load_shipped(path)
     return next((level for level in map(_load_shipped, paths) if slug(level.name) == wanted), None)
 

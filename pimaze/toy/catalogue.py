@@ -9,7 +9,7 @@ from pimaze.levels.level import Level, Mode, Tile
 from pimaze.levels.library import shipped_levels, shipped_packs
 from pimaze.toy.endless import EndlessRun
 
-ENOUGH_LEVELS = 20  # a shorter campaign goes on with the levels of a smaller panel
+ENOUGH_LEVELS = 30  # a shorter campaign goes on with the levels of a smaller panel
 ENDLESS_STAGES = 100_000
 
 

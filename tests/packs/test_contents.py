@@ -39,14 +39,14 @@ def _share(one, other):
 
 
 @pytest.mark.parametrize(
-    ("panel", "least"), [("16x16", 30), ("8x8", 12), ("32x8", 6), ("32x32", 6)]
+    ("panel", "least"), [("16x16", 64), ("8x8", 36), ("32x8", 12), ("32x32", 12)]
 )
 def test_each_panel_has_a_campaign(panel, least):
     assert sum(entry.panel == panel for entry in CAMPAIGNS) >= least
 
 
-def test_there_are_fifteen_pockets_levels():
-    assert sum(entry.level.mode is Mode.POCKETS for entry in CAMPAIGNS) >= 15
+def test_there_are_three_dozen_pockets_levels():
+    assert sum(entry.level.mode is Mode.POCKETS for entry in CAMPAIGNS) >= 36
 
 
 def test_the_classic_is_the_classic():

@@ -7,6 +7,7 @@ import pytest
 
 from pimaze.autopilot.check import check_level
 from pimaze.game.game import Outcome
+from pimaze.levels.endless import endless_maze
 from pimaze.levels.generate import generate
 from tests.autopilot.support import TickingClock, play_by_hand
 from tests.packs import steady
@@ -16,7 +17,7 @@ from tests.support import pimaze
 LEVELS = with_a_win(shipped())
 SOLUTIONS = read_solutions()
 CURE = "run `python -m tests.packs.solve`"
-# As Endless makes them, through the stages that bring each hardship, and some far later.
+# Through the stages that bring each hardship, and some far later.
 GENERATED = [
     *(((16, 16), stage) for stage in (*range(18), 30, 100)),
     *(((8, 8), stage) for stage in (*range(11), 50)),
@@ -64,6 +65,13 @@ def test_a_generated_level_is_won(size, stage):
     check = check_level(level, TickingClock(), polish=False)
     assert check.winnable, check.summary
     assert play_by_hand(level, check.plan).outcome is Outcome.WON
+
+
+@pytest.mark.parametrize("size", [(8, 8), (16, 16)], ids=str)
+@pytest.mark.parametrize("stage", [4, 12, 18, 25, 40, 70])
+def test_a_maze_of_endless_is_won(size, stage):
+    check = check_level(endless_maze(size, stage, stage), TickingClock(), polish=False)
+    assert check.winnable, check.summary
 
 
 def test_fifty_levels_are_generated():
