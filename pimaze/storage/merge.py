@@ -28,7 +28,7 @@ def _merge_player(base: Player, ours: Player, theirs: Player) -> Player:
     removed = base.records.keys() - ours.records.keys()
     kept = {key: record for key, record in theirs.records.items() if key not in removed}
     won = {key: record for key, record in ours.records.items() if base.records.get(key) != record}
-    values = _changed(base, ours, theirs)
+    values = dict(vars(theirs)) if theirs.was_reset_since(base) else _changed(base, ours, theirs)
     values["records"] = merged(kept, won)
     if ours.high_score > base.high_score:
         values["high_score"] = max(ours.high_score, theirs.high_score)

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import TypeVar
@@ -106,9 +106,11 @@ class Store:
             self._saved_offsets = sync.offsets
         else:
             self._retry_at = self._clock.now() + RETRY_SECONDS
-        if sync.on_disk:
-            progress.family = merge(sync.family, progress.family, sync.on_disk)
-            self._saved_family = self._written = sync.on_disk
+        if stored := sync.on_disk:
+            if stored.by_colour(sync.family.playing):  # another program may have another player
+                stored = replace(stored, playing=sync.family.playing)
+            progress.family = merge(sync.family, progress.family, stored)
+            self._saved_family = self._written = stored
             unsaved = progress.unsaved_ghosts.items()
             progress.unsaved_ghosts = {k: g for k, g in unsaved if sync.ghosts.get(k) is not g}
             self._stored_ghost.cache_clear()

@@ -55,9 +55,9 @@ def _pause(screen: Screen, _: str) -> Screen | None:
 
 
 def _resume(screen: Screen, _: str) -> Screen | None:
+    screen.context.posture.forget()  # else a tipping that is ending would still pause the game
     if screen.can_pause or not screen.holds_play:
         return None
-    screen.context.posture.forget()  # else the tipping that paused it would pause it again
     return Countdown(screen.context)
 
 

@@ -48,6 +48,10 @@ class Player:
     runs: int = 0  # of Endless; each gets other mazes
     lessons: tuple[str, ...] = ()  # that the toy need not give again
 
+    def was_reset_since(self, earlier: "Player") -> bool:
+        """Only a reset leaves a player who has played with no place."""
+        return bool(earlier.place.pack) and not self.place.pack
+
 
 def new_player(colour: str) -> Player:
     return Player(colour.title(), colour)

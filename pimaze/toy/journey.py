@@ -64,6 +64,19 @@ class Journey:
     def ends_a_campaign(self) -> bool:
         return self.pack.name in CAMPAIGNS and self.index + 1 == self.pack.length
 
+    @property
+    def has_lost_its_player(self) -> bool:
+        """Whether another program has removed or reset the player since this level began."""
+        before, now = self._entered_by, self.progress.player
+        return now.colour != before.colour or now.was_reset_since(before)
+
+    def start_over(self) -> None:
+        """For whoever is playing now. A level that was asked for by name stays."""
+        if self.pack.name is PackName.GUEST:
+            self.go_to(self.pack, 0)
+        else:
+            self.resume()
+
     def choose_difficulty(self, difficulty: Difficulty) -> None:
         before = self.difficulty
         self.progress.place = replace(self.progress.place, difficulty=difficulty.value)
@@ -154,10 +167,10 @@ class Journey:
 
     def star_total(self) -> int:
         """In this pack, counting each level at the difficulty where it earned the most."""
-        most: dict[str, int] = {}
+        most = {self.pack.level(index).fingerprint: 0 for index in range(self.pack.length)}
         for key, record in self.progress.records.items():
-            if record.pack == self.pack.name:
-                most[key.fingerprint] = max(most.get(key.fingerprint, 0), record.stars)
+            if key.fingerprint in most:
+                most[key.fingerprint] = max(most[key.fingerprint], record.stars)
         return sum(most.values())
 
     def note_win(self) -> Result:
@@ -196,6 +209,7 @@ class Journey:
                 place, pack=pack.name.value, level=level.identity, stage=stage
             )
             self.learn(pack.name)  # whoever has found a mode needs no taste of it
+        self._entered_by = self.progress.player
         self.run = Run(Game(level, self.difficulty, self._solver), self._size, self._ghosts(level))
 
     def _ghosts(self, level: Level) -> dict[str, Ghost]:

@@ -3,7 +3,7 @@
 from pimaze.commands import Verb
 from pimaze.draw.menu import Side
 from pimaze.game.feel import pull_at, ticks
-from pimaze.toy.posture import FREEZE_DEGREES, Posture
+from pimaze.toy.posture import FREEZE_DEGREES, LEVEL_DEGREES, Posture
 
 CENTRE_DEGREES = 7
 _AIM_PULL = pull_at(10)
@@ -17,6 +17,7 @@ class Pointer:
     def __init__(self, posture: Posture, centre_seconds: float = 0.1) -> None:
         self.side: Side | None = None
         self.held_ticks = 0
+        self.astray_ticks = 0  # off the centre, and yet choosing nothing
         self._posture = posture
         self._centre_ticks = ticks(centre_seconds)
         self._centred_for = 0
@@ -27,6 +28,8 @@ class Pointer:
 
     def update(self) -> None:
         posture = self._posture
+        off_centre = posture.degrees >= (LEVEL_DEGREES if self.armed else CENTRE_DEGREES)
+        self.astray_ticks = self.astray_ticks + 1 if off_centre and not self.side else 0
         if not self.armed:
             centred = posture.degrees < CENTRE_DEGREES and not posture.rough
             self._centred_for = self._centred_for + 1 if centred else 0

@@ -153,6 +153,10 @@ class Toy(App):
         if reading:
             context.posture.update(reading)
         context.attention.update(reading, self._screen.steers and self.journey.run.is_sandbox)
+        if self.journey.has_lost_its_player:
+            self.journey.start_over()
+            if not self._screen.is_dark:
+                self._show(greeting(context, then=Title))
         self._screen.glance()
         self._carry_out_commands()
         if self._screen.can_pause:

@@ -61,3 +61,19 @@ def test_a_campaign_ends_with_a_finale_and_its_star_total():
     assert player.toy.caption().item == "6 of 6 stars"
     assert player.until("playing").toy.journey.pack.name == "pockets"
     assert player.tally.counts["finale"] == 1
+
+
+def test_the_finale_counts_only_the_levels_of_this_campaign():
+    player = in_a_campaign(EASY_WINS[:1])
+    player.progress.add_win(EASY_WINS[5], "easy", 1, 3, None, "labyrinth")  # on another panel
+    assert player.win().until("finale").toy.caption().item == "3 of 3 stars"
+
+
+def test_the_taste_of_the_sandbox_does_not_end_in_a_pause_for_whoever_is_pouring():
+    player = in_a_campaign()
+    journey = player.toy.journey
+    journey.go_to(journey.catalogue.pack("sandbox"), 0, detour=True)
+    player.give("restart").until("playing").hold(0, 90, 15)
+    assert (player.toy.state, journey.pack.name) == ("playing", "sandbox")
+    player.hold(0, 0, 3).until("playing")
+    assert (journey.pack.name, "pause" in player.gestures) == ("labyrinth", False)

@@ -53,3 +53,9 @@ def test_after_any_two_commands_the_game_can_go_on():
         player.give("choose-level", "labyrinth/0")
         assert player.toy.journey.index == 0
     player.until("playing")
+
+
+def test_resuming_just_before_a_tipping_pauses_calls_the_pause_off():
+    for seconds in 0.9, 1.0, 1.1, 1.2, 1.3:
+        player = Player(CORRIDOR).wait(0.3).hold(0, 80, seconds)
+        assert player.hold(0, 0, 0).give("resume").wait(3).toy.state == "playing"

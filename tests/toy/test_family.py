@@ -103,3 +103,56 @@ def test_a_running_toy_takes_up_a_commands_change_and_loses_none_of_its_own(tmp_
     for progress in store.progress, reopened(tmp_path):
         assert [player.name for player in progress.family.players] == ["Mia", "Leo"]
         assert (len(progress.records), progress.place.stage) == (2, 7)
+
+
+def running_toy(folder, *names):
+    """The last of these players is in the fifth level, and the toy is saving as it goes."""
+    store = open_store(folder, clock := SimulatedClock())
+    for name in names:
+        store.progress.family = store.progress.family.chosen(name)
+    player = Player(progress=store.progress, size=(8, 8), fps=20)
+    player.give("choose-level", "labyrinth/4").until("playing")
+
+    def go_on(seconds):
+        for _ in range(seconds):
+            store.poll()
+            clock.sleep(1)
+            player.wait(0.1)
+        return player
+
+    go_on(3)
+    return player, go_on
+
+
+def test_a_removed_players_game_is_not_handed_to_another(tmp_path):
+    player, go_on = running_toy(tmp_path, "Mia", "Leo")
+    pimaze("player", "remove", "Leo", "--yes", "--state-dir", tmp_path)
+    caption = go_on(25).until("playing").toy.caption()
+    assert (caption.player, player.toy.journey.index) == ("Mia", 0)
+
+
+def test_a_player_who_is_reset_in_play_starts_afresh(tmp_path):
+    player, go_on = running_toy(tmp_path, "Mia")
+    player.give("next")  # a move that is not saved yet
+    pimaze("player", "reset", "Mia", "--yes", "--state-dir", tmp_path)
+    assert go_on(25).toy.journey.index == 0
+
+
+def test_another_programs_choice_of_player_does_not_change_who_is_playing_here(tmp_path):
+    player, go_on = running_toy(tmp_path, "Mia")
+    other = open_store(tmp_path)
+    other.progress.family = other.progress.family.chosen("Leo")
+    other.close()
+    saved = contents(tmp_path)
+    assert (go_on(50).toy.caption().player, player.toy.journey.index) == ("Mia", 4)
+    assert len(player.progress.family.players) == 2
+    assert contents(tmp_path) == saved  # or the two would overwrite each other for ever
+
+
+def test_a_player_who_is_renamed_while_the_toy_asks_who_is_playing_is_still_one_player():
+    progress = Progress()
+    progress.family = Family().added("Mia").added("Orange")
+    player = Player(progress=progress).until("menu").wait(0.5).browse(1)
+    player.give("rename-player", "orange/Leo").choose(DOWN).until("playing")
+    assert [each.name for each in progress.family.players] == ["Mia", "Leo"]
+    assert player.toy.caption().player == "Leo"

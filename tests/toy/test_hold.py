@@ -8,7 +8,7 @@ from hardware.sensor.motion import gravity
 from pimaze.autopilot.hand import PROFILES
 from tests.support import level
 from tests.toy import holds
-from tests.toy.support import CORRIDOR, UP, with_own
+from tests.toy.support import CORRIDOR, DOWN, UP, with_own
 
 OPEN = "." * 16
 ROOM = level(*[OPEN] * 7, ".......S........", *[OPEN] * 6, "#" * 16, "G" + OPEN[1:])
@@ -83,6 +83,21 @@ def test_freezing_pausing_and_the_menus_are_measured_from_the_neutral():
 def test_a_pause_that_ends_at_another_angle_still_opens_the_menu():
     player = with_own(ROOM).until("playing").hold(0, 80, 2).hold(0, 22, 6)
     assert (player.toy.state, player.wait(5).gestures) == ("menu", ["pause"])
+
+
+def test_a_menu_that_is_held_another_way_shows_the_bubble_and_then_works_from_there():
+    player = held_at(0, 35, ROOM).until("playing").hold(0, 70, 2).hold(0, 0, 2).choose(DOWN)
+    player.browse_to("Levelling").hold(*DOWN, 1.3)
+    player.neutral = 0, 0
+    player.hold(0, 0, 0).until("menu").until("paused").until("menu").wait(0.5)
+    assert player.choose(UP).until("playing").gestures == ["pause", "levelling", "resume"]
+
+
+def test_a_list_keeps_its_place_behind_the_bubble():
+    player = with_own(ROOM).until("playing").pause().choose(DOWN).browse_to("Volume")
+    player.hold(16, 16, 0).until("paused").until("menu").wait(0.5)
+    player.neutral = 16, 16
+    assert player.browse(1).toy.caption().item == "Brightness"
 
 
 def test_the_sandbox_keeps_true_gravity():

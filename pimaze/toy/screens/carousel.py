@@ -12,6 +12,7 @@ from pimaze.draw.menu import Side
 from pimaze.events import Kind
 from pimaze.game.feel import TICK, ticks
 from pimaze.toy.pointer import VERBS, Pointer
+from pimaze.toy.screens.bubble import bubble_if_astray
 from pimaze.toy.screens.screen import Context, Screen
 
 HOLD_TICKS = ticks(0.7)
@@ -59,7 +60,7 @@ class Carousel(Screen):
     ) -> None:
         super().__init__(context)
         self.index, self._item = index, item_at(index)
-        self._item_at, self._length, self._back = item_at, length, back
+        self._item_at, self.length, self._back = item_at, length, back
         self._goes_round = goes_round
         self._pointer = Pointer(context.posture)
         self._steps, self._next_step_at = 0, _FIRST_STEP_TICKS
@@ -68,6 +69,9 @@ class Carousel(Screen):
     @property
     def item(self) -> str:
         return self._item.name
+
+    def go_to(self, index: int) -> None:
+        self.index, self._item, self._dwelt_ticks = index, self._item_at(index), 0
 
     def tick(self) -> Screen:
         pointer = self._pointer
@@ -80,9 +84,10 @@ class Carousel(Screen):
             hurried = self._steps >= _HURRY_AFTER_STEPS and not self._goes_round
             self._next_step_at += _HURRIED_STEP_TICKS if hurried else _NEXT_STEP_TICKS
             self.context.ask(VERBS[pointer.side])
-        return self
+        return bubble_if_astray(self, pointer)
 
     def respond(self, verb: str) -> Screen:
+        self._pointer.astray_ticks = 0  # a joystick works at any angle
         if verb in (Verb.DOWN, Verb.PRESS):
             self._pointer = Pointer(self.context.posture)  # so that one lean chooses once
             return self._item.choose(self)
@@ -109,10 +114,9 @@ class Carousel(Screen):
         return {Side.DOWN: self._item.hold_ticks, Side.UP: HOLD_TICKS}.get(side, self._next_step_at)
 
     def _can_step(self, step: int) -> bool:
-        return self._goes_round or 0 <= self.index + step < self._length
+        return self._goes_round or 0 <= self.index + step < self.length
 
     def _browse(self, step: int) -> None:
         if self._can_step(step):
-            self.index = (self.index + step) % self._length
-            self._item, self._dwelt_ticks = self._item_at(self.index), 0
+            self.go_to((self.index + step) % self.length)
             self.context.emit(Kind.MENU_STEP)

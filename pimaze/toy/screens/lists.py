@@ -42,7 +42,7 @@ def main_list(context: Context, leave: Back, index: int = 0) -> Screen:
     items = [
         *(_mode(context, pack, back) for pack in packs),
         Item(
-            "Player", _face(journey.progress.player.colour), opens=partial(players, context, back)
+            "Player", _face(journey.progress.player.colour), opens=partial(Players, context, back)
         ),
         Item("Volume", glyphs.VOLUME, opens=partial(_volumes, context, back)),
         Item("Brightness", glyphs.BRIGHTNESS, opens=partial(_Brightnesses, context, back, leave)),
@@ -61,19 +61,32 @@ def main_list(context: Context, leave: Back, index: int = 0) -> Screen:
     return carousel
 
 
-def players(context: Context, back: Back, can_add: bool = True) -> Screen:
-    family = context.journey.progress.family
-    items = [
-        Item(player.name, _face(player.colour), Command(Verb.PLAYER, player.name))
-        for player in family.players
-    ]
-    if can_add and (colour := family.free_colour):
-        name = new_player(colour).name
-        plus = glyphs.PLUS._replace(colour=palette.PLAYERS[colour])
-        if not family.by_name(name):
-            items.append(Item("New player", plus, Command(Verb.PLAYER, name)))
-    index = family.players.index(family.player)
-    return Carousel(context, items.__getitem__, len(items), back, index, goes_round=True)
+class Players(Carousel):
+    def __init__(self, context: Context, back: Back, can_add: bool = True) -> None:
+        family = context.journey.progress.family
+        items = [
+            Item(player.name, _face(player.colour), Command(Verb.PLAYER, player.name))
+            for player in family.players
+        ]
+        if can_add and (colour := family.free_colour):
+            name = new_player(colour).name
+            plus = glyphs.PLUS._replace(colour=palette.PLAYERS[colour])
+            if not family.by_name(name):
+                items.append(Item("New player", plus, Command(Verb.PLAYER, name)))
+        index = family.players.index(family.player)
+        super().__init__(context, items.__getitem__, len(items), back, index, goes_round=True)
+        self._can_add, self._names = can_add, self._names_now()
+
+    def tick(self) -> Screen:
+        if self._names_now() == self._names:
+            return super().tick()
+        # A command has changed the players, and choosing a name that has gone would make a new one.
+        renewed = Players(self.context, self._back, self._can_add)
+        renewed.go_to(min(self.index, renewed.length - 1))
+        return renewed
+
+    def _names_now(self) -> list[str]:
+        return [player.name for player in self.context.journey.progress.family.players]
 
 
 def _face(colour: str) -> glyphs.Glyph:

@@ -7,49 +7,23 @@ from hardware.protocols import Light
 from pimaze.app.caption import Awaits
 from pimaze.commands import Command, Verb
 from pimaze.draw import glyphs, menu
-from pimaze.draw.bubble import spirit_level
 from pimaze.draw.menu import Side
-from pimaze.toy.hold import Hold
 from pimaze.toy.pointer import VERBS, Pointer
-from pimaze.toy.posture import LEVEL_DEGREES, PAUSE_DEGREES
+from pimaze.toy.screens.bubble import Bubble, bubble_if_astray
 from pimaze.toy.screens.carousel import HOLD_TICKS, Item
-from pimaze.toy.screens.lists import main_list, players
+from pimaze.toy.screens.lists import Players, main_list
 from pimaze.toy.screens.screen import Context, Screen
 
 
-class Paused(Screen):
-    """Waits to be held level, or steadily, because the menus are worked by leaning from there."""
-
-    name = "paused"
-    awaits = Awaits.LEVEL
-    shows_charge = True
-
-    def __init__(self, context: Context, then: Callable[[Context], Screen] | None = None) -> None:
-        super().__init__(context)
-        self._hold, self._then = Hold(context.posture), then or MainMenu
-
-    def tick(self) -> Screen:
-        context = self.context
-        if context.patient:
-            self._hold.update()
-        is_level = (
-            self._hold.is_level if context.patient else context.posture.degrees < LEVEL_DEGREES
-        )
-        return self._then(context) if is_level else self
-
-    def respond(self, verb: str) -> Screen:
-        return self._then(self.context).respond(verb)
-
-    def draw(self, between: float) -> Light:
-        posture, light = self.context.posture, self.context.journey.run.draw(0.0)
-        sign = glyphs.PAUSE if posture.degrees > PAUSE_DEGREES else None
-        return spirit_level(light, posture.lean, self._hold.steadiness, sign)
+class Paused(Bubble):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context, then=MainMenu)
 
 
 def greeting(context: Context, then: Callable[[Context], Screen]) -> Screen:
     """For whoever has just picked the toy up. With several players, it asks which they are."""
     if context.patient and context.asks_who and len(context.journey.progress.family.players) > 1:
-        return Paused(context, lambda _: players(context, partial(then, context), can_add=False))
+        return Bubble(context, lambda _: Players(context, partial(then, context), can_add=False))
     return then(context)
 
 
@@ -78,7 +52,7 @@ class MainMenu(Screen):
         self._pointer.update()
         if self._pointer.side and self._pointer.held_ticks >= HOLD_TICKS:
             self.context.ask(VERBS[self._pointer.side])
-        return self
+        return bubble_if_astray(self, self._pointer)
 
     def respond(self, verb: str) -> Screen:
         if verb in (Verb.PRESS, Verb.BACK):  # a button chooses what the toy leans towards

@@ -69,7 +69,9 @@ class Playing(Screen):
         # To a toy that was held at an angle, a flat table is a steep slope.
         on_a_slope = posture.true_degrees < LEVEL_DEGREES and posture.degrees > 2 * LEVEL_DEGREES
         if run.is_sandbox:
-            if context.journey.on_detour and run.game.seconds >= TASTE_SECONDS:
+            # While the toy is stood up, the next level would take that for a pause.
+            is_over = run.game.seconds >= TASTE_SECONDS and posture.degrees < FREEZE_DEGREES
+            if context.journey.on_detour and is_over:
                 context.ask(Step.GO_ON)
         elif on_a_slope and context.attention.still_ticks >= PUT_DOWN_TICKS:
             run.go_back_to(run.rewinder.before_tipping())
