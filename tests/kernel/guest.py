@@ -11,23 +11,26 @@ from tests.virtual_pi.chain import Chain
 
 KNOBS = "/sys/module/fakepi/parameters"
 PATIENCE = 900  # s; the processor is emulated
-_KERNEL = "console=ttyS0 quiet panic=-1 mitigations=off initcall_blacklist=spidev_init fbcon=map:9"
+_KERNEL = (
+    "console=ttyS0 quiet panic=-1 mitigations=off initcall_blacklist=spidev_init fbcon=map:9 "
+    f"systemd.default_device_timeout_sec={PATIENCE}"
+)
 
 
 class Guest:
     """A context manager that boots a card. Leaving it cuts the power.
 
     `knobs` go to the fakepi module, over those that the card's boot files set. With `log`, each
-    write to the boot partition is recorded in that file.
+    write to the boot partition is recorded in that file. A `steady` guest counts 4 ns for each
+    instruction, which is slower, but keeps the host's load out of its times.
     """
 
-    def __init__(self, card, cmdline="", log=None, **knobs):
+    def __init__(self, card, cmdline="", log=None, steady=False, **knobs):
         self.console = card.folder / "console.log"
         share = qemu_root() / "usr/share"
         words = [*tool("qemu-system-x86_64"), "-L", share / "qemu", "-L", share / "seabios"]
         words += ["-accel", "tcg", "-M", "q35,smbus=off,sata=off,i8042=off", "-cpu", "Nehalem"]
-        # Each instruction counts as 8 ns, so a busy host trips none of the guest's time limits.
-        words += ["-icount", "shift=3"]
+        words += ["-icount", "shift=2"] if steady else []
         words += ["-m", "512", "-nodefaults", "-display", "none", "-nic", "none", "-no-reboot"]
         words += ["-kernel", WORKSHOP / "boot/vmlinuz", "-initrd", WORKSHOP / "boot/initrd"]
         words += ["-append", f"{_KERNEL} {_firmware(card, knobs)} {cmdline}"]
@@ -69,7 +72,7 @@ class Guest:
         deadline = time.monotonic() + PATIENCE / 2
         while self.attempt(condition)[0]:
             assert time.monotonic() < deadline, f"{condition}\n{self.log()}"
-            time.sleep(1)
+            time.sleep(3)  # each look takes the processor from the guest
 
     def unit(self, name, unit="pimaze"):
         return self.run(f"systemctl show --value --property={name} {unit}")

@@ -19,6 +19,13 @@ ExecStart=/bin/sh -c 'sleep 60; until [ -e /run/go-on ]; do sleep 1; done'
 [Install]
 WantedBy=sysinit.target
 """
+LAST_UNIT = """[Unit]
+After=multi-user.target pimaze.service
+[Service]
+ExecStart=/usr/bin/touch /run/booted
+[Install]
+WantedBy=multi-user.target
+"""
 
 
 def prepare(card, script):
@@ -77,13 +84,13 @@ def test_it_plays_while_early_boot_hangs_and_saves_at_shutdown(card):
 @pytest.mark.parametrize("early", [False, True], ids=["usual dependencies", "as installed"])
 def test_ready_beside_multi_user_target(card, early):
     """The figures are printed, and only the order of the start is judged."""
-    if not early:
-        prepare(card, f"sed -i /DefaultDependencies/d {UNIT}")
-    with Guest(card) as guest:
+    write = f"cat >/etc/systemd/system/booted.service <<'END'\n{LAST_UNIT}END"
+    edit = "" if early else f"sed -i /DefaultDependencies/d {UNIT}"
+    prepare(card, f"{write}\nsystemctl enable booted\n{edit}")
+    with Guest(card, steady=True) as guest:
         # One wait within the guest, as polling would take the processor from the boot.
-        guest.run("until [ -e /run/pimaze/starts ]; do sleep 2; done")
-        guest.until_playing()
-        guest.until_booted()
+        guest.run("until [ -e /run/booted ]; do sleep 2; done")
+        assert guest.unit("NRestarts") == "0"
         started = int(guest.unit("ExecMainStartTimestampMonotonic")) / 1e6
         ready, target = seconds_to(guest, "pimaze"), seconds_to(guest, "multi-user.target")
         print(f"Started at {started:.1f} s, READY at {ready:.1f} s, multi-user at {target:.1f} s")

@@ -22,6 +22,7 @@ from tests.system.roots import copy_root, debian
 from tests.tools.service.boot_files import BOOKWORM, TRIXIE, files_under, write, write_boot_files
 from tests.tools.wizard.builder import Builder, Soldered, walk
 from tests.virtual_pi import VirtualPi
+from tests.virtual_pi.board import core_mhz, vcgencmd
 
 pytestmark = pytest.mark.system
 
@@ -29,6 +30,7 @@ PACKAGES = "systemd,systemd-sysv,dbus,make,passwd,python3,ca-certificates"
 STOCK_CONFIG_TXT = {"bookworm": BOOKWORM, "trixie": TRIXIE}
 DEVICE_GROUPS = {"i2c": (901, "/dev/i2c-1"), "spi": (902, "/dev/spidev0.0")}
 CONFIG = "etc/pimaze/config.toml"
+VCGENCMD = "usr/local/bin/vcgencmd"
 SET_UP = '[sensor]\nmounting = "+x+y"\n'
 CHOOSE_OWN_PACK = """/opt/pimaze/current/bin/python -c '
 from hardware.clock import RealClock
@@ -79,6 +81,9 @@ def wire_up(root, pi, environment):
 def system(toy):
     """Booted anew for each test, and shut down after it."""
     toy.pi.chip.tilt(0, 0)
+    pinned = "\ncore_freq=250\n" in toy.pi.path("/boot/firmware/config.txt").read_text()
+    write(toy.root / VCGENCMD, vcgencmd(*core_mhz(toy.pi.model, pinned)))
+    (toy.root / VCGENCMD).chmod(0o755)
     binds = {toy.pi.root: toy.pi.root, toy.pi.path("/boot"): "/boot"}
     with Container(toy.root, binds, toy.environment) as container:
         yield container
@@ -144,6 +149,7 @@ def test_install_refuses_another_machine_and_another_user(toy, system):
 
 
 def test_make_install_leaves_the_leds_alone_until_the_reboot(toy, system):
+    (toy.root / VCGENCMD).unlink()  # so the install must remember what config.txt said at boot
     clone = files_under(toy.root / "clone")
     install = "umask 077; make -C /clone install"
     declined = system.run(install, stdin=None, input="n\n", check=False)
@@ -349,12 +355,13 @@ def test_version_1_0_installs_for_a_makers_own_login_named_pimaze(toy, system):
     write(toy.root / CONFIG, SET_UP)
     system.run("systemctl start pimaze")
     win_one_roll(system, toy.pi)
+    config_txt = toy.pi.path("/boot/firmware/config.txt")
+    config_txt.write_text(config_txt.read_text().replace("core_freq=250\n", ""))
 
 
 def test_an_upgrade_from_1_0_loses_nothing_and_plays_on_under_a_moving_clock(toy, system):
     wait_until_playing(system, toy.pi)
-    before, config_txt = scores(system), toy.pi.path("/boot/firmware/config.txt")
-    config_txt.write_text(config_txt.read_text().replace("core_freq=250\n", ""))
+    before = scores(system)
     said = system.run("CFLAGS=-O0 make -C /clone install ARGS=--yes").stdout
     assert "+ core_freq=250" in said and "sudo reboot" in said
     wait_until_playing(system, toy.pi)
