@@ -58,6 +58,11 @@ def test_a_trap_in_a_drawing_leaves_room_in_its_cell(imported):
     assert "".join(rows).count("X") == 3
 
 
+def test_a_coloured_way_does_not_turn_light_walls_into_passages(imported):
+    rows = mazes.corner_to_corner(mazes.cell_maze(7, 6, seed=1))
+    assert imported(pixel_art(put(rows, t=mazes.route(rows)), 2, "white", "black", t="red")) == rows
+
+
 def test_a_dotted_red_way_is_no_row_of_traps(imported):
     rows = mazes.corner_to_corner(mazes.cell_maze(7, 6, seed=1))
     assert imported(pixel_art(put(rows, t=mazes.route(rows)[2:-1:2]), t="red")) == rows

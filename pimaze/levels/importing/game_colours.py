@@ -31,5 +31,5 @@ def game_tiles(colours: NDArray[np.float64], counts: NDArray[np.intp]) -> list[s
         counts[tiles == tile].sum() for tile in (Tile.FLOOR, Tile.WALL, Tile.START, Tile.GOAL)
     )
     exact = errors.max() < _EXACT and floor + walls + balls < counts.sum()
-    is_game = balls + goals > 0 and floor > balls and (walls > balls or exact)
+    is_game = balls + goals > 0 and floor > balls and (walls > 4 * balls or exact)
     return tiles.tolist() if is_game and len(colours) <= _MOST_COLOURS else None

@@ -67,7 +67,7 @@ def sort_inks(data: bytes, given: Mapping[str, str]) -> Inks:
     plain = np.sort(shares[~vivid])[-6:].sum() + min(shares[vivid].sum(), 0.5)
     crisp = bool((murky < 0.02 and plain >= 0.97) or len(used) <= _FEW_COLOURS)
     inks = sorted_as(_names(dark, light, crisp), "dark")
-    if not _walls_are_light(inks.picture == WALL):
+    if not _walls_are_light(inks.picture, crisp):
         return inks
     del inks  # it may be large
     return sorted_as(_names(light, dark, crisp), "light")
@@ -155,8 +155,9 @@ def _names(wall: Colours, floor: Colours, crisp: bool) -> list[str]:
     return [str(name) for name in names]
 
 
-def _walls_are_light(dark: Mask) -> bool:
+def _walls_are_light(picture: Picture, crisp: bool) -> bool:
     """Dark is wall, unless the light is thin lines, or a border around dark passages."""
+    dark = picture == WALL
     if min(dark.shape) < 3:
         return False
     ring = outline(dark)
@@ -164,7 +165,9 @@ def _walls_are_light(dark: Mask) -> bool:
     light_border = gaps == 2 and ring.mean() < 0.12 and dark.mean() > LEAST_FLOOR
     dark_border = gaps == 2 and ring.mean() > 0.7
     thin_lines = (min(dark.shape) > 64 or ring.mean() < 0.12) and _is_thin(trimmed(~dark))
-    return bool(light_border or (thin_lines and not dark_border) or _has_dark_passages(dark))
+    dark |= picture > GREY  # marks and trails lie in the passages
+    passages = crisp and _has_dark_passages(dark)  # in a photo, the light border is the paper
+    return bool(light_border or (thin_lines and not dark_border) or passages)
 
 
 def _is_thin(ink: Mask) -> bool:

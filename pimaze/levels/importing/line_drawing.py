@@ -28,7 +28,10 @@ _MARKS = 4  # short lines off the grid, in each direction: two for each end
 _UNEVEN = 0.2  # of a cell: how far a line may lie off the grid
 _OBLONG = 2.5  # at most, a cell's length over its width
 _WALLED = 0.65  # of one direction's lines hold a wall; with fewer, a stray stroke set the grid
-_LARGEST_BY_HAND = 24  # cells
+_LARGEST_BY_HAND, _FINEST_BY_HAND = (
+    24,
+    16,
+)  # cells, and pixels a cell; past these, a program drew it
 _UNCLEAR = 0.02  # the share of walls that may be half drawn, as under a mark or a trail
 
 
@@ -89,7 +92,11 @@ def _read(inks: Inks, ink: Mask, xs: list[int], ys: list[int]) -> Sketch | None:
         return None
     columns, rows = _tiles_along(xs, ink.shape[1]), _tiles_along(ys, ink.shape[0])
     stray, is_true = _compare(inks, walls, columns, rows, xs[1] - xs[0])
-    if not is_true and max(len(xs), len(ys)) <= _LARGEST_BY_HAND:
+    if (
+        not is_true
+        and max(len(xs), len(ys)) <= _LARGEST_BY_HAND
+        and xs[1] - xs[0] >= _FINEST_BY_HAND
+    ):
         return None
     cells = [np.minimum(tiles | 1, tiles[-1] - 1 | 1) for tiles in (columns, rows)]
     sketch = Sketch(walls, "a line drawing", thin=True, is_drawn=True, written=stray)

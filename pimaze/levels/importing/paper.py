@@ -16,6 +16,7 @@ NO_DRAWING = "found no maze in the image. Draw dark walls on plain paper, or pai
 _WHITE = np.full(3, 255.0)
 _FAINTEST = 30  # of 255: the least darkness of a pen, and the least tint of a mark
 _INKED = 0.45  # of the pen's darkness; a sheet's rulings are paler
+_NEAR = 3  # pixels: strokes within twice this are one
 _SPECK = 12  # pixels
 _SLOPES = np.linspace(-0.3, 0.3, 61)  # up to 17 degrees
 _FANS = np.linspace(-0.15, 0.15, 11)  # how much the slope changes across a sheet seen aslant
@@ -38,7 +39,8 @@ def read_paper(data: bytes, given: Mapping[str, str]) -> tuple[Inks, list[str]]:
     for mask in picture == WALL, picture > WALL:
         labels = regions(mask, corners=True)
         picture[mask & (np.bincount(labels.ravel()) < _SPECK)[labels]] = FLOOR
-    picture[np.isin(labels, outline(labels)) & (picture > WALL)] = FLOOR  # a sliver of the table
+    rim = spread(np.pad(np.zeros(np.subtract(picture.shape, 2), bool), 1, constant_values=True), 12)
+    picture[rim & (picture > WALL)] = FLOOR  # a sliver of the table
     picture, cleared = _cleared(picture)
     picture, cleared_upright = _cleared(_upright(picture))
     notes = ["left out ink around the maze"] * (cleared or cleared_upright)
@@ -57,7 +59,7 @@ def _evenly_lit(pixels: Picture) -> Picture:
     lightest = np.pad(spread(pixels, reach // 12), [(reach, reach)] * 2 + [(0, 0)], "edge")
     paper = spread(spread(lightest, reach), reach + reach // 12, np.minimum)
     paper = paper[reach : reach + height, reach : reach + width].clip(1)
-    table = paper.min(axis=2) < 0.5 * np.median(paper[middle].min(axis=2))
+    table = spread(paper.min(axis=2) < 0.5 * np.median(paper[middle].min(axis=2)), 2 * _NEAR)
     return np.where(table[..., None], 255, (pixels * np.float32(255) / paper).clip(0, 255)).astype(
         "B"
     )
@@ -77,7 +79,7 @@ def _pen(pixels: Picture) -> Colours:
 def _cleared(picture: Picture) -> tuple[Picture, bool]:
     """Without the sheet's edges and the writing around the maze, and whether there were any."""
     ink = picture == WALL
-    labels = regions(spread(ink, 1), corners=True) * ink
+    labels = regions(spread(ink, _NEAR), corners=True) * ink
     sizes = np.bincount(labels.ravel())
     sizes[0], at_edge = 0, np.unique(outline(labels))
     if 2 * sizes[at_edge].sum() < sizes.sum():
@@ -86,7 +88,7 @@ def _cleared(picture: Picture) -> tuple[Picture, bool]:
         raise Unreadable(NO_DRAWING)
     inside = np.zeros_like(ink)
     inside[bounds((5 * sizes > sizes.max())[labels])] = True
-    within = np.bincount(labels[inside], minlength=len(sizes)) * (sizes > 0)
+    within = np.bincount(labels[spread(inside, 2 * _NEAR)], minlength=len(sizes)) * (sizes > 0)
     kept = 2 * within > sizes if within.sum() > 0.7 * sizes.sum() else sizes > 0
     return picture * (kept[labels] | ~ink), bool((ink & ~kept[labels]).any())
 
