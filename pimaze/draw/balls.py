@@ -50,7 +50,7 @@ def _shares(place: float, count: int) -> list[tuple[int, float]]:
     return shares
 
 
-def draw_heap(light: Light, points: NDArray[np.float64], colours: NDArray[np.float32]) -> None:
+def draw_heap(light: Light, points: NDArray[np.float64], colours: NDArray[np.floating]) -> None:
     """The same for hundreds of balls, all at once."""
     height, width, _ = light.shape
     farthest, strides, offsets = _heap_layout(width, height)

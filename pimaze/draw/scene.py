@@ -29,7 +29,7 @@ class Scene:
         self._backdrop = Backdrop(game.level, self._margin)
         self._camera = Camera(game.level, size)
         self._colours = _ball_colours(game.level)
-        self._colour_table = np.array(self._colours, np.float32).reshape(-1, 3)
+        self._colour_table = np.asfortranarray(np.reshape(self._colours, (-1, 3)))
         self._goals = _landmarks(game.level.cells(Tile.GOAL))
         self._pockets = game.level.cells(Tile.POCKET)
         self.afterglow = Afterglow(Stage(game.level, self._nearest_seen))
@@ -99,9 +99,12 @@ class Scene:
         previous, positions = self._game.previous, self._game.positions
         left, top = self._camera.left, self._camera.top
         if len(positions) > FEW_BALLS:
-            shown = slice(None) if len(loose) == len(positions) else list(loose)
-            points = previous + (positions - previous) * between - (left, top)
-            draw_heap(light, points[shown], self._colour_table[shown])
+            points, colours = previous + (positions - previous) * between, self._colour_table
+            if left or top:
+                points -= left, top
+            if len(loose) < len(positions):
+                points, colours = points[list(loose)], colours[list(loose)]
+            draw_heap(light, points, colours)
             return
         starts, ends, balls = previous.tolist(), positions.tolist(), []
         for ball in loose:

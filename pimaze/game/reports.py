@@ -9,7 +9,7 @@ from pimaze.levels.level import Cell
 
 MOST_HITS = 3  # in one tick; only the hardest are reported
 HEAP_FROM = 32  # balls
-HEAP_EVERY_TICKS = 4  # a heap has hundreds of hits in a tick, and a sample of them sounds the same
+HEAP_EVERY_TICKS = 5  # a heap has hundreds of hits in a tick, and a sample of them sounds the same
 
 
 def hit_events(playfield: Playfield, tick: int) -> list[Event]:
