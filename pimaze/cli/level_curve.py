@@ -1,4 +1,4 @@
-"""`pimaze level curve`: how hard a panel's campaigns are, for the models of a child and an adult."""
+"""`pimaze level curve`: how hard the campaigns are for the models of a child and an adult."""
 
 import argparse
 from typing import TYPE_CHECKING

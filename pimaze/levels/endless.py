@@ -4,7 +4,6 @@
 Here the corridors stay wide, and every hardship grows by a small step with each stage.
 """
 
-
 from pimaze.levels.generate import Dice, Plan, Room, Tree, add_keys, check_size, winding_maze
 from pimaze.levels.level import Level, Tile, WallColour
 

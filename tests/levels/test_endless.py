@@ -28,4 +28,7 @@ def test_traps_grow_in_small_steps_with_no_see_saw(size):
         for stage in range(2, 30)
     ]
     assert traps[-1] > traps[0] + 1
-    assert all(abs(later - earlier) < 0.3 * (traps[-1] - traps[0]) + 0.3 for earlier, later in pairwise(traps))
+    assert all(
+        abs(later - earlier) < 0.3 * (traps[-1] - traps[0]) + 0.3
+        for earlier, later in pairwise(traps)
+    )

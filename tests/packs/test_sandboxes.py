@@ -22,7 +22,9 @@ def test_a_sand_timer_runs_slowly_both_ways_and_never_jams(name):
         assert share_through() > 0.9
 
 
-@pytest.mark.parametrize("name", ["Marble machine", "Multiball", "Little fountain", "Little arcade"])
+@pytest.mark.parametrize(
+    "name", ["Marble machine", "Multiball", "Little fountain", "Little arcade"]
+)
 def test_a_machine_held_upright_keeps_its_balls_travelling(name):
     game = roll(Game(load_level(name)), 0, 80, 20)
     heights = np.array([roll(game, 0, 80, 0.25).positions[:, 1] for _ in range(40)])

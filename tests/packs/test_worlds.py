@@ -25,7 +25,10 @@ MAIN_CAMPAIGNS = [campaign for campaign in CAMPAIGNS if campaign[0] in ((8, 8), 
 
 def test_a_released_level_keeps_its_tiles_and_answers_to_its_old_names():
     for fingerprint, file_name, name in RELEASED:
-        assert (load_level(file_name).name, load_level(file_name).fingerprint) == (name, fingerprint)
+        assert (load_level(file_name).name, load_level(file_name).fingerprint) == (
+            name,
+            fingerprint,
+        )
 
 
 @pytest.mark.parametrize(
