@@ -67,7 +67,7 @@ class Pulse(NamedTuple):
     delay: float = 0.0  # beats
 
 
-_STICKY, _ICE, _CONVEYOR = led(4, 4, 0), led(1, 4, 6), led(3, 10, 0)
+_STICKY, _ICE, _CONVEYOR = led(4, 4, 0), led(2, 4, 9), led(3, 10, 0)
 _PULSES = {
     Paint.FLOOR: Pulse(palette.BLACK),
     Paint.WALL: Pulse(palette.WALL),
@@ -90,7 +90,7 @@ _PULSES = {
     Paint.STICKY_1: Pulse(_STICKY, 1, 0.4),
     Paint.STICKY_2: Pulse(_STICKY, 1, 0.4, 0.5),
     Paint.CRUMBLING_1: Pulse(led(8, 3, 0)),
-    Paint.CRUMBLING_2: Pulse(led(2, 1, 0)),
+    Paint.CRUMBLING_2: Pulse(led(13, 4, 0)),
     Paint.ICE_1: Pulse(_ICE, 3, 0.4),
     Paint.ICE_2: Pulse(_ICE, 3, 0.4, 0.5),
     Paint.CONVEYOR_1: Pulse(_CONVEYOR, 8, 0.16),

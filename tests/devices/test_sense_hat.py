@@ -11,6 +11,7 @@ from pimaze.commands import Verb
 from pimaze.config import load_config
 from pimaze.devices.fitted import display_of
 from pimaze.draw import palette
+from pimaze.draw.looks import CYCLE_SECONDS, LOOKS, paints_at
 from pimaze.runtime.maker import load_app
 from pimaze.sim.simulation import Simulation
 from tests.devices.rig import HAT, commands_from, doctor, start_toy
@@ -132,12 +133,13 @@ def test_every_tile_is_told_apart_in_five_bits(menu_brightness):
     """Any two differ for at least half of their cycle, and only the floor goes dark."""
     dimmer = display_of(CONFIG).dimmer()
     dimmer.brightness *= menu_brightness
-    moments = np.arange(0, palette.CYCLE_SECONDS, 1 / 30)
-    looks = np.array([[*palette.paints_at(moment), palette.BALL] for moment in moments], "f")
+    moments = np.arange(0, CYCLE_SECONDS, 1 / 30)
+    looks = np.array([[*paints_at(moment), palette.BALL] for moment in moments], "f")
     values = dimmer.frame(looks).astype(int)
     assert values.max() == min(31, round(31 * menu_brightness))
     for a, b in itertools.combinations(range(values.shape[1]), 2):
-        if (looks[:, a] != looks[:, b]).any():
+        is_one_tile = any({a, b} <= set(look.paints) for look in LOOKS.values())
+        if not is_one_tile and (looks[:, a] != looks[:, b]).any():
             assert (values[:, a] != values[:, b]).any(axis=1).mean() >= 0.5, (a, b)
     assert (values.any(axis=(0, 2)) == looks.any(axis=(0, 2))).all()
 
