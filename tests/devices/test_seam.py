@@ -92,8 +92,8 @@ def test_a_new_display_and_a_new_output_work_in_every_tool(boot_pi, tmp_path):
 
 def test_devices_that_the_config_does_not_name_are_not_even_imported(boot_pi):
     program = (
-        "import sys, pimaze.runtime.daemon as daemon\n"
-        "daemon.fitted(daemon.Config())\nprint(*sys.modules)"
+        "import sys, pimaze.runtime.daemon, pimaze.runtime.opened as opened\n"
+        "opened.fitted(opened.Config())\nprint(*sys.modules)"
     )
     loaded = boot_pi().run([sys.executable, "-c", program]).stdout
     assert "devices.ws2812" in loaded
