@@ -26,6 +26,7 @@ TEXT, QUIET, FAULT, STEEP = (232, 234, 238), (150, 156, 170), (255, 130, 110), (
 MARGIN = 14
 BAR_HEIGHT = 184
 LINE = 20
+LEGEND_LINE = 16  # two lines of tiles fit above the keys
 KEYS_HEIGHT = 70
 DIAL_RADIUS = 38
 FIRST_SIZE = (960, 660)  # the most that the panel takes when the window opens
@@ -149,8 +150,13 @@ class Window:
             self._screen.blit(self._small.render(words, True, colour), (x, y))
             y += LINE
         for label, colour in briefing.tiles:
+            text = self._small.render(label, True, QUIET)
+            if x + 14 + text.get_width() > self._words.right:
+                x, y = self._keys.left, y + LEGEND_LINE
+            if y + text.get_height() > self._keys.top:
+                break
             pygame.draw.circle(self._screen, colour, (x + 5, y + 6), 5)
-            x = self._screen.blit(self._small.render(label, True, QUIET), (x + 14, y)).right + 12
+            x = self._screen.blit(text, (x + 14, y)).right + 12
 
     def _draw_message(self, message: str, colour: tuple[int, int, int]) -> None:
         """In place of the keys; a long one grows upwards."""

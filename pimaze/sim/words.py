@@ -62,7 +62,7 @@ def _briefing(level: Level, difficulty: Difficulty, player: str, lives: int | No
 def _aim(level: Level) -> str:
     balls = "the ball" if len(level.cells(BALLS)) == 1 else "every ball"
     if level.mode is Mode.SANDBOX:
-        return "There is nothing to win. The arrows stand the toy on its edge, and X shakes it."
+        return "Nothing to win: the arrows stand the toy on its edge, and X shakes it."
     if level.mode is Mode.POCKETS:
         return f"Seat {balls} in a pocket. Shift tilts gently."
     if level.has(Tile.KEY) and level.has(Tile.DOOR):

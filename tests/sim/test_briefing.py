@@ -1,0 +1,37 @@
+"""The words under the panel fit the narrowest window."""
+
+from contextlib import closing
+
+import pytest
+
+from hardware.clock import SimulatedClock
+from hardware.sensor.mock import MockSensor
+from pimaze.app.caption import Caption
+from pimaze.game.feel import Difficulty
+from pimaze.levels.library import shipped_levels, shipped_packs
+from pimaze.sim.hand import Hand
+from pimaze.sim.view import Status
+from pimaze.sim.words import briefing
+
+pygame = pytest.importorskip("pygame")
+
+
+def test_no_shipped_level_loses_a_word_or_a_tile(monkeypatch):
+    from pimaze.sim.window import BACKGROUND, BAR_HEIGHT, LEAST_SIZE, MARGIN, Window, find_screen
+
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
+    find_screen()
+    clock = SimulatedClock()
+    with closing(Window((8, 64), 0.15, Hand(MockSensor(clock).chip, clock))) as window:
+        screen = pygame.display.get_surface()
+        assert screen.get_width() == LEAST_SIZE[0]
+        bar_top = screen.get_height() - BAR_HEIGHT + MARGIN
+        for level in (level for size in shipped_packs() for level in shipped_levels(size)):
+            caption = Caption(level.name, player="Violet", difficulty=Difficulty.EASY, level=level)
+            words = briefing(caption)
+            window.draw(Status(briefing=words))
+            bar = pygame.surfarray.array3d(screen)[:, bar_top:]
+            assert (bar[-MARGIN:] == BACKGROUND).all(), level.name
+            for tile in words.tiles:
+                assert (bar == tile.colour).all(axis=-1).any(), (level.name, tile.label)
