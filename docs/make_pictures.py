@@ -39,7 +39,7 @@ IMAGES = Path(__file__).with_name("images")
 EXAMPLES = Path(__file__).parents[1] / "examples"
 BRIGHTNESS = Config().display.brightness
 SIZE = 16, 16
-DEMO_LEVEL = "tomcat"
+DEMO_LEVEL = "flour-mill"
 
 # Each is the middle of a larger floor, so that it looks as it does in a level.
 TILES = {
