@@ -25,13 +25,13 @@ class DisplayConfig:
     gpio: int = setting(
         int,
         SPI_GPIO,
-        "The data pin. 10: SPI, no root, every Pi. 12, 13, 18, 19, 21: need root. Pi 5: any",
+        "The data GPIO. 10 suits every Pi; 12, 13, 18, 19 and 21 need root; a Pi 5 takes any",
         limits=(0, 27),
     )
     driver: str = setting(
         str,
         "auto",
-        "auto is spi on GPIO 10; on other pins ws281x, or pio on a Pi 5",
+        "auto uses spi on GPIO 10. On other pins it uses ws281x, or pio on a Pi 5",
         choices=("auto", "spi", "ws281x", "pio"),
     )
     color_order: str = setting(
@@ -44,13 +44,13 @@ class DisplayConfig:
     max_milliamps: float | None = setting(
         float,
         None,
-        "The whole panel's current cap, dark LEDs included; unset: 550 more than 1 mA an LED",
+        "The most current that the panel may draw. If unset, it is 1 mA for each LED plus 550",
         limits=(1, 500_000),
         example=800,
     )
 
     start: str = setting(str, "top-left", "The corner of the first LED", choices=CORNERS)
-    lines: str = setting(str, "rows", "What the chain runs along", choices=LINES)
+    lines: str = setting(str, "rows", "Which way the LEDs are chained", choices=LINES)
     serpentine: bool = setting(bool, True, "Every other line runs backwards")
     rotation: int = setting(
         int, 0, "Turn the picture clockwise on the panel, in degrees", choices=(0, 90, 180, 270)
@@ -94,7 +94,7 @@ class DisplayConfig:
     kind: str = setting(
         str,
         KINDS[0],
-        "The kind of display; a Sense HAT heeds only brightness, max_fps and rotation",
+        "The kind of display; a Sense HAT uses only brightness, max_fps and rotation",
         choices=KINDS,
     )
 

@@ -18,7 +18,7 @@ class SensorConfig:
     address: int | None = setting(
         int,
         None,
-        "Look only there for the chip, and accept an unknown id",
+        "Look for the chip only at this address, and accept it even if its id is unknown",
         choices=ADDRESSES,
         example=0x68,
         hexadecimal=True,
