@@ -28,10 +28,8 @@ _MARKS = 4  # short lines off the grid, in each direction: two for each end
 _UNEVEN = 0.2  # of a cell: how far a line may lie off the grid
 _OBLONG = 2.5  # at most, a cell's length over its width
 _WALLED = 0.65  # of one direction's lines hold a wall; with fewer, a stray stroke set the grid
-_LARGEST_BY_HAND, _FINEST_BY_HAND = (
-    24,
-    16,
-)  # cells, and pixels a cell; past these, a program drew it
+_LARGEST_BY_HAND = 24  # grid lines in one direction; a maze with more was drawn by a program
+_FINEST_BY_HAND = 16  # pixels a cell; a maze with smaller cells was drawn by a program
 _UNCLEAR = 0.02  # the share of walls that may be half drawn, as under a mark or a trail
 
 
