@@ -120,14 +120,47 @@ def test_a_page_of_writing_is_no_maze(imported):
         imported(image)
 
 
+def test_a_grey_mark_is_reported(imported, caplog):
+    caplog.set_level("INFO")
+    dot(image := freehand(MAZE), (290, 210), (150, 150, 150))
+    assert imported(image) == MAZE
+    assert "left out grey at cell 2,1" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("size", "cause"), [((3000, 3), "no maze"), ((2, 3000), "no maze"), ((20_001, 9), "long")]
+)
+def test_a_sliver_of_a_picture_is_refused(imported, size, cause):
+    noise = np.random.default_rng(0).integers(0, 256, size[::-1], np.uint8)
+    with pytest.raises(InputError, match=cause):
+        imported(Image.fromarray(noise))
+
+
+LARGEST = {
+    "art.png": (lambda: mazes.pixel_art(mazes.cell_maze(12, 12, 1)), (5000, 5000), {}, "scale 200"),
+    "by-eye.png": (lambda: freehand(MAZE, uneven=0.45), (5000, 5000), {}, "was fitted"),
+    "wide.jpg": (lambda: freehand(MAZE), (8400, 2970), {}, "read as"),
+    "web.jpg": (lambda: freehand(MAZE), (5000, 5000), {"progressive": True}, "5x5 cells"),
+    "print.jpg": (
+        lambda: freehand(MAZE), (5000, 5000), {"progressive": True, "subsampling": 0}, "Scale it"
+    ),
+}  # fmt: skip
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="it reads the peak from /proc")
-def test_the_largest_picture_takes_under_200_mb(tmp_path):
-    art = mazes.pixel_art(mazes.cell_maze(12, 12, 1)).convert("RGB")
-    art.resize((5000, 5000), Image.Resampling.NEAREST).save(tmp_path / "a.png", compress_level=1)
+@pytest.mark.parametrize("name", LARGEST)
+def test_the_largest_picture_takes_under_200_mb(tmp_path, name):
+    draw, size, options, said = LARGEST[name]
+    image = draw().convert("RGB").resize(size, Image.Resampling.NEAREST)
+    image.save(tmp_path / name, compress_level=1, **options)
     script = (
-        "from pimaze.cli.main import main; main(['level', 'import', 'a.png']);"
+        f"from pimaze.cli.main import main; main(['level', 'import', '{name}']);"
         "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
     )
-    out = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True).split()
-    assert len(out[-2]) == 25
-    assert int(out[-1]) < 200_000
+    run = subprocess.run(
+        [sys.executable, "-c", script], cwd=tmp_path, text=True, capture_output=True, check=True
+    )
+    *level, peak = run.stdout.split()
+    assert said in run.stderr
+    assert name != "art.png" or len(level[-1]) == 25
+    assert int(peak) * 1024 < 200e6

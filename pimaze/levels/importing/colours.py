@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from pimaze.levels.importing.inks import GREY, WALL, Inks, pooled
+from pimaze.levels.importing.inks import FLOOR, GREY, WALL, Inks, pooled
 from pimaze.levels.importing.shapes import Mask, regions, spread
 from pimaze.levels.importing.sketch import Mark, Patch, Role, Sketch
 from pimaze.levels.tiles import BALLS, PORTALS, Tile
@@ -15,14 +15,17 @@ from pimaze.levels.tiles import BALLS, PORTALS, Tile
 SINGLE = BALLS + PORTALS + Tile.KEY + Tile.POCKET + Tile.BUMPER
 FIERY = {"red", "orange"}  # several such marks are traps
 _STREAK = 3  # pixels: half of the white that a crayon may leave within one mark
+_BLOT = 4  # pixels: grey that reaches this far on all sides of a point is a mark
 _BLUR = 2  # pixels: a colour that keeps this close to another is only that one's blurred edge
 
 
 def find_patches(
     inks: Inks, columns: NDArray[np.intp], rows: NDArray[np.intp], walls: Mask, is_art: bool = False
 ) -> list[Patch]:
-    """`columns` and `rows` give each pixel's tile. In a drawing, greys are the edges of lines."""
+    """`columns` and `rows` give each pixel's tile. In a drawing, thin grey is a line's edge."""
     picture, step = pooled(inks.picture if is_art else inks.picture * (inks.picture != GREY))
+    blots = spread(spread(inks.picture[::step, ::step] == GREY, _BLOT, np.minimum), _BLOT)
+    picture[blots & (picture == FLOOR)] = GREY
     places = rows[::step, None] * walls.shape[1] + columns[::step]
     solid = picture * (spread(picture, 1) == spread(picture, 1, np.minimum))
     patches = []

@@ -53,7 +53,7 @@ def _evenly_lit(pixels: Picture) -> Picture:
     middle = np.s_[height // 4 : height - height // 4, width // 4 : width - width // 4]
     if np.percentile(pixels[middle].max(axis=2), 75) < 64:  # chalk on black: keep only the hues
         pixels = (pixels + (255 - pixels.max(2).astype(int) - pixels.min(2))[..., None]).astype("B")
-    if (reach := max(height, width) // 8) < 8:  # too small for strokes, and it is no pixel art
+    if (reach := max(height, width) // 8) < 8 or min(height, width) < 8:  # too small for strokes
         raise Unreadable(NO_DRAWING)
     # The first step sees past a line along the picture's edge; the second, past any ink.
     lightest = np.pad(spread(pixels, reach // 12), [(reach, reach)] * 2 + [(0, 0)], "edge")
@@ -99,13 +99,14 @@ def _upright(picture: Picture) -> Picture:
     centre, size = points.mean(axis=0), np.ptp(points, axis=0).max() + 1
     ys, xs = (points[:: len(points) // 4000 + 1] - centre).T
     (slope, fan), (lean, flare) = _slant(xs, ys, size), _slant(ys, xs, size)
-    y, x = np.ogrid[-size * 0.9 : size * 0.9, -size * 0.9 : size * 0.9]
+    x = np.arange(-size * 0.9, size * 0.9, dtype=np.float32)  # doubles would take over 100 MB
+    y = x[:, None]
     across, down = slope + fan * y, lean + flare * x
     ys, xs = (y + across * x) / (1 - across * down), (x + down * y) / (1 - across * down)
     padded = np.pad(picture, 1)
     upright = padded[tuple(
         np.floor(at + middle + 1.5).astype(np.int32).clip(0, side - 1)
-        for at, middle, side in zip((ys, xs), centre, padded.shape, strict=True)
+        for at, middle, side in zip((ys, xs), centre.tolist(), padded.shape, strict=True)
     )]  # fmt: skip
     return np.asarray(upright[bounds(spread(upright == WALL, size // 6))])
 
@@ -123,4 +124,4 @@ def _slant(xs: NDArray[np.float64], ys: NDArray[np.float64], size: int) -> tuple
     slope, fan = max(product(_SLOPES, _FANS), key=lambda pair: sharpness(*pair))
     nearby = product(slope + _SLOPES[25:36] / 5, fan + _FANS / 5)
     slope, fan = max(nearby, key=lambda pair: sharpness(*pair))
-    return slope, fan / size
+    return float(slope), float(fan / size)

@@ -4,6 +4,7 @@ import io
 import struct
 import warnings
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -13,10 +14,15 @@ from pimaze.levels.importing.sketch import Unreadable
 MAX_PIXELS = 25_000_000
 MAX_ANIMATED_PIXELS = 10 * MAX_PIXELS  # in all frames, counted as 25 or more: each takes memory
 MAX_FRAMES = 5000
+MAX_LENGTH = 20_000  # pixels along one side: a longer picture makes even one strip large
 
 _SIGNATURES = (b"\x89PNG", b"GIF87a", b"GIF89a", b"\xff\xd8\xff")
-_TOO_LARGE = f"the image is over {MAX_PIXELS // 10**6} megapixels. Scale it down."
-_PHOTO_SIDE = 1500  # pixels: a JPEG is decoded at a half or a quarter, while it keeps this many
+_TOO_LARGE = (
+    f"the image is over {MAX_PIXELS // 10**6} megapixels, or over {MAX_LENGTH:,} pixels long. "
+    "Scale it down."
+)
+_PHOTO_PIXELS = 1500**2  # a JPEG is decoded at a half or a quarter, while it keeps this many
+_PROGRESSIVE_SAMPLES = 60_000_000  # a progressive JPEG is held whole, at two bytes a sample
 _STRIP = 250_000  # pixels
 
 
@@ -27,17 +33,16 @@ def is_image(data: bytes) -> bool:
 def strips(data: bytes, longest: int | None = None) -> Iterator[Picture]:
     """[row, column, RGB] from the top, shrunk to at most `longest` pixels a side."""
     try:
-        from PIL import Image, ImageOps
+        from PIL import Image
     except ImportError as error:
         raise Unreadable("reading images needs Pillow. Run `pip install Pillow`.") from error
     try:
         with warnings.catch_warnings(action="ignore"):
             image: Image.Image = Image.open(io.BytesIO(data), formats=("PNG", "GIF", "BMP", "JPEG"))
-            if image.width * image.height > MAX_PIXELS:
+            if image.width * image.height > MAX_PIXELS or max(image.size) > MAX_LENGTH:
                 raise Unreadable(_TOO_LARGE)
             if image.format in ("JPEG", "MPO"):  # a phone adds frames that are not the photo
-                image.draft("RGB", (_PHOTO_SIDE, _PHOTO_SIDE))
-                image = ImageOps.exif_transpose(image)
+                image = _photo(image)
             elif (frames := getattr(image, "n_frames", 1)) > 1:
                 area = image.width * image.height
                 if frames > MAX_FRAMES or max(frames, 25) * area > MAX_ANIMATED_PIXELS:
@@ -61,3 +66,20 @@ def strips(data: bytes, longest: int | None = None) -> Iterator[Picture]:
         raise Unreadable(_TOO_LARGE) from error
     except (OSError, SyntaxError, ValueError, EOFError, IndexError, struct.error) as error:
         raise Unreadable("the image is damaged or cut short. Save it again.") from error
+
+
+def _photo(jpeg: Any) -> Any:
+    """Pillow's JPEG image, decoded small and turned as its orientation tag says."""
+    from PIL import ImageOps
+
+    area = jpeg.width * jpeg.height
+    densities = [across * down for _, across, down, _ in jpeg.layer]  # of each channel's samples
+    if jpeg.info.get("progressive") and area * sum(densities) > _PROGRESSIVE_SAMPLES * max(
+        densities
+    ):
+        raise Unreadable(
+            "it is too large for a progressive JPEG. Scale it down, or save it as PNG."
+        )
+    share = (_PHOTO_PIXELS / area) ** 0.5
+    jpeg.draft("RGB", [round(side * share) for side in jpeg.size])
+    return ImageOps.exif_transpose(jpeg)
