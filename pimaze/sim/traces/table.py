@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import chain, pairwise, repeat
 from statistics import mode
 
 import numpy as np
@@ -24,7 +24,8 @@ CLEARLY_STEADIER = 2  # times the share of samples with one length
 _TAG = re.compile(
     r"^(?:[^\d:]+:\s*|[A-Za-z$]+\s*,\s*)?[(\[]?"
 )  # as in `a/g: 1 2 3` and `(1, 2, 3)`
-_OTHER_QUANTITY = re.compile("(?i)roll|pitch|yaw|angle|head|mag|temp|quat")
+_OTHER_QUANTITY = re.compile("(?i)roll|pitch|yaw|ypr|rpy|angle|orient|euler|head|mag|temp|quat")
+_OTHER_UNIT = re.compile(r"(?i)\W*(?:°|deg|degrees?|rad|radians?|[uµμm]t|gauss)\W*")
 _STARTS_AS_A_NUMBER = re.compile(r"""[\s"']*[-+\u2212]?[.,]?\d""")
 
 
@@ -49,6 +50,8 @@ def find_header(lines: Sequence[Line]) -> Layout | None:
             if set(ACCEL) <= _named_columns(titles).keys():
                 below = [later.text for later in lines[place + 1 :]]
                 titles = _fitted(titles, below, delimiter)
+                if not set(ACCEL) <= _named_columns(titles).keys():
+                    raise _no_axes(line.number, ",".join(titles))
                 rows = filter(_is_a_sample, (cells.split(text, delimiter) for text in below))
                 width = mode([*map(len, rows)] or [0])
                 return Layout(delimiter, _named_columns(titles), line.number, titles, width)
@@ -61,7 +64,7 @@ def guess_layout(lines: Sequence[Line]) -> Layout:
     delimiter = max(tables, key=lambda delimiter: len(tables[delimiter]))
     width = len(tables[delimiter][0]) if tables[delimiter] else 0
     _refuse_other_header(lines, width)
-    if not width:
+    if not width or (width <= 1 + len(ACCEL) and _tagged_otherwise(lines, delimiter)):
         raise UnreadableLog(f"no accelerometer values found. {ADD_A_HEADER}")
     table = np.array(tables[delimiter])
     first = int(width > 3 and _is_time(table[:, 0].tolist()))
@@ -92,9 +95,32 @@ def read_table(lines: Iterable[Line], layout: Layout, sample: Sequence[Line]) ->
             if row := _row(line, layout, commas, log):
                 log.add(row, line.number)
         except (ValueError, IndexError):
-            is_sample = _is_a_sample(layout.split(line.text))
-            (log.damaged if is_sample else log.chatter).append(line.number)
+            parts = layout.split(line.text)
+            _refuse_new_order(parts, layout, line.number)
+            (log.damaged if _is_a_sample(parts) else log.chatter).append(line.number)
     return log
+
+
+def _refuse_new_order(parts: list[str], layout: Layout, number: int) -> None:
+    """Logs that were joined repeat their header, and one layout must suit them all."""
+    columns = _named_columns(parts)
+    if layout.titles and len(parts) == len(layout.titles) and set(ACCEL) <= columns.keys():
+        names = zip(map(understand, parts), map(understand, layout.titles), strict=True)
+        if any(
+            new and old and new != old._replace(unit=new.unit and old.unit) for new, old in names
+        ):
+            raise UnreadableLog(
+                f"line {number}: this header differs from that in line {layout.header_line}. "
+                "Cut the file in two there."
+            )
+
+
+def _tagged_otherwise(lines: Sequence[Line], delimiter: str) -> bool:
+    """Whether most samples begin with the name of another quantity, as in `mag: 1 2 3`."""
+    samples = (line for line in lines if _numbers([line], delimiter))
+    tag = mode([re.split("[:,]", line.text)[0].strip() for line in samples] or [""])
+    name = understand(tag)
+    return name.sensor == "g" if name else bool(_OTHER_QUANTITY.match(tag))
 
 
 def _refuse_other_header(lines: Sequence[Line], width: int) -> None:
@@ -105,13 +131,19 @@ def _refuse_other_header(lines: Sequence[Line], width: int) -> None:
             if len(titles) < 3 or _is_a_sample(titles) or _is_a_sample(cells.split(line.text, " ")):
                 continue
             # Any message has spaces, so there it takes a word for a quantity to make a header.
-            named = any(understand(title) or _OTHER_QUANTITY.match(title) for title in titles)
+            named = sum(bool(understand(title) or _OTHER_QUANTITY.match(title)) for title in titles)
             fits = len(titles) in (len(row), width) and (named or delimiter != " ")
-            if (fits or (named and delimiter != " ")) and _is_a_sample(row) and len(row) > 2:
-                raise UnreadableLog(
-                    f"line {line.number}: the header {quoted(line.text, 60)} names no three axes "
-                    "of acceleration. If it has them, call them ax, ay and az."
-                )
+            above = (fits or (named and delimiter != " ")) and _is_a_sample(row) and len(row) > 2
+            # Further up, as above a rule or a message, most of its words must be quantities.
+            if above or (len(titles) == width and 2 * named > width):
+                raise _no_axes(line.number, line.text)
+
+
+def _no_axes(number: int, header: str) -> UnreadableLog:
+    return UnreadableLog(
+        f"line {number}: the header {quoted(header, 60)} names no three axes of acceleration. "
+        "If it has them, call them ax, ay and az."
+    )
 
 
 def _read_titles(layout: Layout, sample: Sequence[Line], log: Log) -> None:
@@ -162,12 +194,12 @@ def _is_a_sample(parts: Sequence[str]) -> bool:
 def _fitted(titles: list[str], below: Sequence[str], delimiter: str) -> list[str]:
     """The titles with a row of units joined on, and each above the cells that it means."""
     rows = [cells.split(text, delimiter) for text in below]
-    if rows and len(rows[0]) == len(titles) and not _is_a_sample(rows[0]):
-        titles = [_with_unit(title, unit) for title, unit in zip(titles, rows[0], strict=True)]
     samples = [(text, row) for text, row in zip(below, rows, strict=True) if _is_a_sample(row)]
     if not samples:
         return titles
     text, row = samples[len(samples) // 2]
+    if len(rows[0]) == len(titles) and _is_a_row_of_units(rows[0]):
+        titles = [*map(_with_unit, titles, rows[0], chain(row, repeat("")))]
     # A tag such as PLX-DAQ's `DATA,`, or R's quoted row name, has no title.
     tagged = not _STARTS_AS_A_NUMBER.match(row[0]) or (text[0] == '"' and text.count('"') == 2)
     if tagged and len(row) == len(titles) + 1 and row[-1].strip():
@@ -177,9 +209,16 @@ def _fitted(titles: list[str], below: Sequence[str], delimiter: str) -> list[str
     return ["" if place in unfilled else title for place, title in enumerate(titles)]
 
 
-def _with_unit(title: str, unit: str) -> str:
-    before, after = understand(title), understand(f"{title} {unit}")
-    return f"{title} {unit}" if before and after and before[:2] == after[:2] else title
+def _is_a_row_of_units(parts: list[str]) -> bool:
+    """Unlike a sample, a message, or the header again."""
+    units = (unit_named(p, "t") or unit_named(p, "a") or _OTHER_UNIT.fullmatch(p) for p in parts)
+    return any(units) and not _is_a_sample(parts) and "ax" not in _named_columns(parts)
+
+
+def _with_unit(title: str, unit: str, value: str) -> str:
+    """A unit that we do not know makes the title unknown too. A clock time needs no unit."""
+    name = understand(title)
+    return f"{title} {unit}" if name and not name.unit and ":" not in value else title
 
 
 def _named_columns(titles: Sequence[str]) -> dict[str, int]:

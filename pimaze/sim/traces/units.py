@@ -13,7 +13,8 @@ from pimaze.sim.traces.names import GYRO
 Values: TypeAlias = NDArray[np.float64]
 
 DEFAULT_HZ = 100
-SECONDS = {"s": 1.0, "ms": 1e-3, "µs": 1e-6, "ns": 1e-9, "min": 60.0}
+SECONDS = {"s": 1.0, "ms": 1e-3, "µs": 1e-6, "ns": 1e-9, "min": 60.0, "days": 86400.0}
+MAX_DAYS_STEP = 2e-5  # as seconds, no sensor is that fast: a spreadsheet has turned dates into days
 MIN_MILLISECONDS = 250  # a shorter log of whole steps counts seconds
 FAR_OFF = 100  # usual steps: a stamp that far from its neighbours has lost or gained digits
 
@@ -133,6 +134,8 @@ def _signed(values: Values) -> Values:
 
 def _time_unit(step: float, length: float) -> str:
     """The unit in which a sensor is read between once and a thousand times a second."""
+    if step < MAX_DAYS_STEP:
+        return "days"
     if step < 1 or (step <= 2 and length < MIN_MILLISECONDS):
         return "s"
     return "ms" if step <= 1500 else "µs" if step <= 1_500_000 else "ns"

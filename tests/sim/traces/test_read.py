@@ -116,6 +116,11 @@ SHAPES = {
     "row names with no title": log('"{ms}",' + FULL, HEADER),
     "a last column with no title": log(FULL + ",25.1", HEADER),
     "a row of units": log(FULL, "time,ax,ay,az,gx,gy,gz\nms,g,g,g" + ",rad/s" * 3, 1e3, g=RADIAN),
+    "a row of units with a clock": log(
+        FULL.replace("{t}", "9:05:00.{ms:03}"), f"time{HEADER[3:]}\nhh:mm:ss,g,g,g,dps,dps,dps"
+    ),
+    "a spreadsheet's dates": log(FULL, "time" + HEADER[3:], t=1 / 86400),
+    "a doubled header": log(FULL, "\n".join(["ms,ax,ay,az,gx,gy,gz"] * 2), t=1e3),
     "thousandths": log(FULL, "t,ax[mg],ay[mg],az[mg],gx[mdps],gy[mdps],gz[mdps]", a=1e3, g=1e3),
     "no header, the gyroscope first": log("{t},{3},{4},{5},{0},{1},{2}"),
     "unsigned counts": re.sub(r"-\d+", lambda n: str(int(n[0]) % 65536), log(FULL, **COUNTS)),
@@ -136,6 +141,7 @@ def test_every_shape_of_log_gives_the_same_trace(tmp_path, shape):
         log("{t},{0},{1},{2}", "t,x_g,y_g,z_g"),
         log("X: {0} g Y: {1} g Z: {2} g"),
         log("({0}, {1}, {2})"),
+        log("Temp: ok\n{0}, {1}, {2}"),
     ],
 )
 def test_a_log_needs_no_gyroscope(tmp_path, text):
@@ -169,6 +175,7 @@ def test_it_says_what_it_assumed(tmp_path, caplog, shape, said):
         (log("{t},{0},{1},{2},{3},{4}", HEADER.removesuffix(",gz_dps")), "no gz"),
         ("x,y,z\n" + "0,0,1\n0,0,0.4\n0,0,1.6\n" * 9, "shaken hard or is misread"),
         (log(FULL + ",25,ok", HEADER + ",temp,note"), "left out `temp`, `note`."),
+        (log(FULL, "t,ax,ay,az,gx,gy,gz\ns,g,g,g,rpm,rpm,rpm"), "left out `gx rpm`"),
         (SHAPES["labelled"], "left out `Tmp`."),
         (
             log(FULL, HEADER, a=-1),
@@ -228,6 +235,13 @@ def test_a_trace_holds_each_sample_and_keeps_dropouts(tmp_path):
         (log("{t},{0},{1},{2}", "time_s,roll,pitch,yaw"), "line 1: .* names no three axes"),
         (log("{0} {1} {2}", "Ready\nroll pitch yaw"), "line 2: .* names no three axes"),
         (log("{0};{1};{2}", "eins;zwei;drei"), "names no three axes"),
+        (log("{0},{1},{2}", "roll,pitch,yaw\n-----\nReady"), "line 1: .* names no three axes"),
+        (log("{0},{1},{2}", "x,y,z\ndeg,deg,deg"), "`x deg,y deg,z deg` names no three axes"),
+        (log("{t},{0},{1},{2}", "t,x,y,z\ns,furlongs,furlongs,furlongs"), "names no three axes"),
+        (log("ypr: {0} {1} {2}"), "no accelerometer values"),
+        (log("Gyro: {0}, {1}, {2}"), "no accelerometer values"),
+        (OURS + log(FULL, "t,az,ay,ax,gx,gy,gz"), "line 42: this header differs"),
+        (OURS + OURS.replace("t_s", "t_ms"), "line 42: this header differs"),
         (log(FULL, HEADER, t=-1), "runs backwards"),
     ],
 )
