@@ -72,6 +72,7 @@ def _checked(level: "Level", arguments: argparse.Namespace) -> "Level":
 
 def _store(level: "Level", own: "OwnLevels", replacing: bool) -> None:
     from pimaze.levels.adding import add_level
+    from pimaze.levels.library import find_shipped
 
     try:
         added = add_level(level, own, replacing)
@@ -82,6 +83,8 @@ def _store(level: "Level", own: "OwnLevels", replacing: bool) -> None:
         ) from error
     if added.level.name != level.name:
         log.info("You have a level named %s already; --replace takes its place.", level.name)
+    if find_shipped(added.level.name):
+        log.info("A shipped level has that name too. To play yours, give %s.", added.path.name)
     if added.backup:
         log.info("The level that it replaces is kept as %s.", added.backup.name)
     par = f"par {level.par:g} s" if level.par else "no par"

@@ -26,7 +26,7 @@ def run(arguments: argparse.Namespace) -> int:
         raise PimazeError(
             f"cannot write in {own.folder}: {error.strerror}. Check the disk and its rights."
         ) from error
-    undo = ["pimaze", "level", "add", str(backup)]
+    undo = ["pimaze", "level", "add", str(backup), "--unproven"]  # it may have been added so
     undo += ["--state-dir", str(arguments.state_dir)] if arguments.state_dir else []
     print(printable(f"Removed {name}. To get it back, run: {shlex.join(undo)}"))
     return Exit.OK

@@ -9,7 +9,9 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
+from pimaze.errors import InputError
 from pimaze.files.atomic import write_atomically
+from pimaze.files.text import quoted
 from pimaze.levels.level import Level
 from pimaze.levels.library import ORDER_FILE, OwnLevels, slug
 from pimaze.levels.maze_format import MAX_NAME, SUFFIX, format_maze, level_name
@@ -24,9 +26,16 @@ class Added(NamedTuple):
 def add_level(level: Level, own: OwnLevels, replacing: bool = False) -> Added:
     """Stores it in a new file or, if `replacing`, in that of the level of the same name."""
     own.refresh()
-    by_name = {other.name.casefold(): path for path, other in own.by_path().items()}
-    if replacing and (path := by_name.get(level.name.casefold())):
-        return replace_level(path, level, own)
+    namesakes = [
+        other.file for other in own.levels if other.name.casefold() == level.name.casefold()
+    ]
+    if replacing and len(namesakes) > 1:
+        raise InputError(
+            f"several of your levels are named {quoted(level.name)}. Keep only one of "
+            f"{' and '.join(quoted(file, 200) for file in namesakes)}, with `pimaze level remove`."
+        )
+    if replacing and namesakes:
+        return replace_level(own.folder / namesakes[0], level, own)
     level = replace(level, name=_free_name(level.name, own))
     path = _free_path(own.folder, slug(level.name) or "level", SUFFIX)
     return Added(_write(path, level, own), path)

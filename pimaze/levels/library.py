@@ -27,7 +27,7 @@ def load_level(name_or_path: str, own_folder: Path | None = None) -> Level:
         return load_file(Path(name_or_path))
     if os.sep in name_or_path:
         return load_file(Path(name_or_path))  # says why it cannot be read
-    if shipped := _find_shipped(name_or_path):
+    if shipped := find_shipped(name_or_path):
         return shipped
     own = OwnLevels(own_folder).levels if own_folder else ()
     if found := _find_own(name_or_path, own):
@@ -74,7 +74,7 @@ def _load_shipped(path: Path) -> Level:
     return parse_maze(path.read_text(encoding="utf-8"), str(path))
 
 
-def _find_shipped(name: str) -> Level | None:
+def find_shipped(name: str) -> Level | None:
     paths = [path for pack in shipped_packs().values() for path in pack]
     wanted = slug(name)
     unnumbered = re.sub(r"^\d\d\d?-", "", wanted)  # a file's number changes when its level moves

@@ -78,6 +78,26 @@ def test_a_shipped_name_stays_the_shipped_levels(folder):
     assert "S...G" in on(folder, "level", "show", "mine.maze").out
 
 
+def test_adding_under_a_shipped_name_says_how_to_play_it(folder, tmp_path):
+    (path := tmp_path / "new.maze").write_text("S...\n")
+    err = on(folder, "level", "add", path, "--name", shipped_levels((16, 16))[0].name).err
+    assert "S...\n" in on(folder, "level", "show", err.split("give ")[1].strip(".\n")).out
+
+
+def test_replace_does_not_choose_between_two_of_one_name(folder, tmp_path):
+    (folder / "copy.maze").write_text("name: Mia\n---\nS...G\n")
+    (path := tmp_path / "new.maze").write_text("S...\n")
+    status, _, err = on(folder, "level", "add", path, "--name", "Mia", "--replace")
+    assert (status, listed(folder)) == (2, {"copy.maze": "Mia", "mia.maze": "Mia"})
+    assert "several of your levels are named `Mia`" in err
+
+
+def test_a_level_that_the_autopilot_cannot_win_in_time_comes_back(folder):
+    undo = shlex.split(on(folder, "level", "remove", "Mia").out.split("run: pimaze")[1])
+    assert pimaze(*undo, "--time-limit", "0.000001").status == 0
+    assert listed(folder) == {"mia.maze": "Mia"}
+
+
 def test_a_new_name_keeps_the_file_and_takes_no_other_levels_name(folder):
     (folder / "leo.maze").write_text("name: Leo\n---\nS.G\n")
     own = OwnLevels(folder)
