@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from pimaze.app.caption import Awaits, Caption
-from pimaze.draw.looks import colour_of
+from pimaze.draw.looks import WALLS, colour_of, mover_colour
 from pimaze.files.text import printable
 from pimaze.game.feel import Difficulty
 from pimaze.game.scoring import three_star_seconds
-from pimaze.levels.level import Level, Mode, Tile
-from pimaze.levels.tiles import BALLS
+from pimaze.levels.level import Level, Mode, Tile, WallColour
+from pimaze.levels.tiles import BALLS, Trait
 from pimaze.sim.picture import screen_colours
 
 HINTS = {
@@ -56,7 +56,8 @@ def _briefing(level: Level, difficulty: Difficulty, player: str, lives: int | No
         facts.append(f"three stars within {three_star_seconds(level, difficulty):.1f} s")
     if lives is not None:
         facts.append(f"{lives} {'life' if lives == 1 else 'lives'} left")
-    return Briefing(" · ".join(facts), _aim(level), tuple(map(_swatch, level.legend())))
+    tiles = tuple(_swatch(tile, level.walls) for tile in level.legend())
+    return Briefing(" · ".join(facts), _aim(level), tiles)
 
 
 def _aim(level: Level) -> str:
@@ -70,7 +71,12 @@ def _aim(level: Level) -> str:
     return f"Roll {balls} to the goal."
 
 
-def _swatch(tile: Tile) -> Swatch:
-    leds = np.ceil(np.array([[colour_of(tile)]]) * 255).astype(np.uint8)
+def _swatch(tile: Tile, walls: WallColour) -> Swatch:
+    colour = colour_of(tile)
+    if tile.traits & Trait.MOVES:
+        colour = mover_colour(walls)
+    elif colour == colour_of(Tile.WALL):
+        colour = WALLS[walls]
+    leds = np.ceil(np.array([[colour]]) * 255).astype(np.uint8)
     red, green, blue = screen_colours(leds, 1.0)[0, 0].tolist()
     return Swatch(tile.label.lower(), (red, green, blue))

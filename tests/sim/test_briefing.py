@@ -1,4 +1,4 @@
-"""The words under the panel fit the narrowest window."""
+"""The words under the panel are true, and fit the narrowest window."""
 
 from contextlib import closing
 
@@ -9,6 +9,7 @@ from hardware.sensor.mock import MockSensor
 from pimaze.app.caption import Caption
 from pimaze.game.feel import Difficulty
 from pimaze.levels.library import shipped_levels, shipped_packs
+from pimaze.levels.maze_format import parse_maze
 from pimaze.sim.hand import Hand
 from pimaze.sim.view import Status
 from pimaze.sim.words import briefing
@@ -35,3 +36,11 @@ def test_no_shipped_level_loses_a_word_or_a_tile(monkeypatch):
             assert (bar[-MARGIN:] == BACKGROUND).all(), level.name
             for tile in words.tiles:
                 assert (bar == tile.colour).all(axis=-1).any(), (level.name, tile.label)
+
+
+def test_the_legend_follows_the_colour_of_the_walls():
+    level = parse_maze("walls: green\n---\nS..W../\n=.....G\n", "green")
+    tiles = dict(briefing(Caption("", difficulty=Difficulty.EASY, level=level)).tiles)
+    for label in "diagonal", "windmill", "sliding gate":
+        red, green, blue = tiles[label]
+        assert green > max(red, blue), label
