@@ -7,7 +7,8 @@ PINS ?=
 
 BIN := $(VENV)/bin
 PIP_INSTALL := "$(BIN)/python" -m pip install --quiet --disable-pip-version-check
-PYTEST := "$(BIN)/python" -m pytest
+# The tests start pimaze hundreds of times, so its bytecode is kept even where that is turned off.
+PYTEST := PYTHONDONTWRITEBYTECODE= "$(BIN)/python" -m pytest
 DONE := $(VENV)/installed
 SOLVER := setup.py $(wildcard physics/*.py physics/*/*.py)
 
