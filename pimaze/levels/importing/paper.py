@@ -96,7 +96,7 @@ def _cleared(picture: Picture) -> tuple[Picture, bool]:
 def _upright(picture: Picture) -> Picture:
     """Turned and stretched so that most strokes are level or upright, with a narrow margin."""
     points = np.argwhere(picture == WALL)
-    centre, size = points.mean(axis=0), np.ptp(points, axis=0).max() + 1
+    centre, size = points.mean(axis=0), int(np.ptp(points, axis=0).max()) + 1
     ys, xs = (points[:: len(points) // 4000 + 1] - centre).T
     (slope, fan), (lean, flare) = _slant(xs, ys, size), _slant(ys, xs, size)
     x = np.arange(-size * 0.9, size * 0.9, dtype=np.float32)  # doubles would take over 100 MB
