@@ -2,11 +2,12 @@
 
 import asyncio
 import contextlib
-import io
 import json
 import math
 import os
 import resource
+import subprocess
+import sys
 from pathlib import Path
 
 from PIL import Image
@@ -14,7 +15,7 @@ from PIL import Image
 from pimaze.levels.generate import generate
 from pimaze.levels.library import OwnLevels
 from pimaze.web import job, jobs
-from tests.support import wait_for
+from tests.support import ROOT, wait_for
 from tests.web.support import ONE_ROLL
 
 SLOW = {"name": "Slow", "rows": generate((128, 128), seed=1, stage=20).rows}
@@ -95,9 +96,15 @@ def test_a_maze_is_fitted_to_the_panel_and_no_advice_names_a_flag(client):
     assert error.endswith("Open a wall.")
 
 
-def test_a_picture_that_would_fill_the_memory_is_refused(client):
-    picture = Image.new("RGBA", (4900, 4900), "white")
-    picture.paste("black", (100, 100, 2000, 200))
-    picture.save(file := io.BytesIO(), "PNG", compress_level=1)
-    assert "smaller" in client.api("import", file.getvalue())["error"]
-    client.api("hello")
+def test_a_job_that_runs_out_of_memory_says_so(tmp_path):
+    """The cap is lowered to 20 MB over what is loaded, since the importer fits the real one."""
+    Image.new("RGBA", (4900, 4900), "white").save(tmp_path / "huge.png", compress_level=1)
+    program = (
+        "from benchmarks.daemon.probe import status\nfrom pimaze.web import job, tasks\n"
+        "import PIL.PngImagePlugin, pimaze.levels.importing\n"
+        "job.MOST_BYTES = status('self', 'VmData') * 1024 + 20 * 2**20\njob.main()"
+    )
+    order = {"task": "import", "path": str(tmp_path / "huge.png"), "panel": [16, 16]}
+    command, text = [sys.executable, "-c", program], json.dumps(order).encode()
+    answer = json.loads(subprocess.check_output(command, input=text, cwd=ROOT))
+    assert "more memory" in answer["error"]
