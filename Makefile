@@ -12,7 +12,7 @@ PYTEST := PYTHONDONTWRITEBYTECODE= "$(BIN)/python" -m pytest
 DONE := $(VENV)/installed
 SOLVER := setup.py $(wildcard physics/*.py physics/*/*.py)
 
-.PHONY: help play test lint test-curve test-packaging test-system test-kernel test-arm install uninstall clean
+.PHONY: help play test lint test-sweep test-curve test-packaging test-system test-kernel test-arm install uninstall clean
 .PHONY: benchmark benchmark-physics benchmark-daemon benchmark-frame case
 .PHONY: workshop lint-js test-browser
 # One venv takes one pip at a time, and a benchmark needs the machine to itself.
@@ -42,11 +42,14 @@ lint-js: ## check the workshop page's JavaScript and styles (needs npm)
 test-browser: $(DONE)/web $(DONE)/test $(DONE)/pi $(DONE)/browser ## drive the page in Chromium
 	$(PYTEST) -m browser tests/web $(ARGS)
 
+test-sweep: $(DONE)/test ## try every level at every steady tilt, and solve generated mazes
+	$(PYTEST) -m sweep --numprocesses=2 tests/packs $(ARGS)
+
 test-curve: $(DONE)/test ## have the hand models play the 8x8 and 16x16 campaigns
 	$(PYTEST) -m curve tests/packs $(ARGS)
 
 test-packaging: $(DONE)/test ## install from a wheel, an sdist and a git URL, and play
-	$(PYTEST) -m packaging tests/packaging $(ARGS)
+	$(PYTEST) -m packaging --numprocesses=2 --dist=worksteal tests/packaging $(ARGS)
 
 test-system: $(DONE)/web $(DONE)/test ## as root, install and run the service in a throw-away container
 	$(PYTEST) -m system --verbose tests/system $(ARGS)

@@ -18,8 +18,8 @@ settings.load_profile("seeded")
 
 @pytest.hookimpl(optionalhook=True)
 def pytest_xdist_auto_num_workers():
-    """One more than the cores, because the tests of the real daemon mostly wait."""
-    return os.cpu_count() + 1
+    """More than the cores, because the tests of the real daemon mostly wait."""
+    return os.cpu_count() + 2
 
 
 @pytest.fixture(autouse=True)

@@ -47,6 +47,7 @@ def test_no_plan_outlives_its_level():
     assert set(SOLUTIONS) <= {entry.key for entry in LEVELS}, CURE
 
 
+@pytest.mark.sweep
 @each([entry for entry in LEVELS if not entry.is_first])
 def test_no_steady_tilt_wins_it(entry):
     assert list(steady.winning_tilts(entry.level, steady.QUICK)) == []
@@ -59,6 +60,7 @@ def test_a_first_level_is_won_by_one_tilt_but_not_by_none(entry):
     assert (0, 0) not in wins
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(("size", "stage"), GENERATED, ids=str)
 def test_a_generated_level_is_won(size, stage):
     level = generate(size, seed=stage + 1, stage=stage)
