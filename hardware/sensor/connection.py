@@ -16,6 +16,7 @@ FROZEN_SECONDS, FROZEN_READS = 0.3, 5  # with no sign of a new sample
 STUCK_SECONDS = 1.0  # at full scale; a knock clips for milliseconds
 PLAUSIBLE_G = (0.3, 3.0)  # wide, as the toy may be in a hand and offsets reach 0.5 g
 HALF_SCALE_BELOW_G = 0.75
+_NEVER_CLIPPED_G = 1.5  # no axis is at full scale below this, as the smallest range is 2 g
 SUSPICIOUS_RISE = 1.5  # a chip that restarts awake is back at 2 g, and so suddenly reads double
 
 
@@ -59,7 +60,7 @@ class Connection:
         if blank or now >= self._check_at or size > SUSPICIOUS_RISE * self._previous_g:
             self._check_settings(now)
         self._check_alive(now, sample, is_new and not blank)
-        self._check_clipping(now, self._clipped_axis(counts))
+        self._check_clipping(now, self._clipped_axis(counts) if size > _NEVER_CLIPPED_G else None)
         self._previous_g = size
         if blank:
             return None
@@ -123,7 +124,10 @@ class Connection:
 
     def _sample(self) -> bytes:
         """Each burst holds values of one instant."""
-        return b"".join([bytes(self._read(*burst)) for burst in self._family.bursts])
+        sample = b""
+        for first, length in self._family.bursts:
+            sample += bytes(self._read(first, length))
+        return sample
 
     def _read(self, first: int, length: int) -> list[int]:
         return self._registers.read(first | self._family.auto_increment, length)

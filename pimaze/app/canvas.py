@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -28,7 +29,11 @@ class Canvas:
         self.seconds = seconds  # since the app started
         self.between = between  # how far the clock has gone towards the next tick, from 0 to 1
         self.brightness = 1.0  # a multiple of the config's; the current cap holds regardless
-        self.light: Light = blank(size)  # by row, column and colour, for drawing with numpy
+
+    @cached_property
+    def light(self) -> Light:
+        """By row, column and colour, for drawing with numpy. An app may assign its own."""
+        return blank((self.width, self.height))
 
     def fill(self, colour: Colour) -> None:
         self.light[:] = colour

@@ -30,7 +30,7 @@ from pimaze.worker import Worker
 log = logging.getLogger(__name__)
 
 OWN_LEVELS_SECONDS = 2.0
-HOUSEKEEPING_SECONDS = 0.1  # saves, the watchdog and the status need no more than this
+HOUSEKEEPING_SECONDS = 0.25  # saves, the watchdog and the status need no more than this
 _STATUS = {Awaits.SENSOR: NO_SENSOR_STATUS, Awaits.WAKING: "Asleep"}
 
 

@@ -75,7 +75,10 @@ class Family:
         return next((colour for colour in COLOURS if not self.by_colour(colour)), None)
 
     def by_colour(self, colour: str) -> Player | None:
-        return next((player for player in self.players if player.colour == colour), None)
+        for player in self.players:
+            if player.colour == colour:
+                return player
+        return None
 
     def by_name(self, name: str) -> Player | None:
         folded = name.strip().casefold()

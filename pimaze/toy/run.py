@@ -82,7 +82,8 @@ class Run:
         return Ghost.from_samples(self._trail) if self._most_samples else None
 
     def draw(self, seconds: float, between: float = 1.0, with_balls: bool = True) -> Light:
-        now = self.game.seconds + (between - 1) * TICK
-        racing = self._ghosts if self.game.ticks else ()
-        ghosts = [(point, colour) for ghost, colour in racing for point in ghost.at(now)]
+        ghosts = []
+        if self._ghosts and self.game.ticks:
+            now = self.game.seconds + (between - 1) * TICK
+            ghosts = [(point, colour) for ghost, colour in self._ghosts for point in ghost.at(now)]
         return self.scene.draw(seconds, between, ghosts, with_balls)
