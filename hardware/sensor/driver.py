@@ -130,7 +130,10 @@ class Driver:
         self._failures = 0
         if self.dead_axes != self._reported_axes:
             self._report_health(connection.chip, self.dead_axes)
-        return reading and self._spikes.apply(reading)
+        return reading and self._without_spikes(reading)
+
+    def _without_spikes(self, reading: Reading) -> Reading:
+        return self._spikes.apply(reading)
 
     def _fail(self, began: float, fault: SensorFault) -> None:
         too_early_to_tell = self._bus is None and began < self._udev_done_at
