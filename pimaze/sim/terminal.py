@@ -152,9 +152,11 @@ def _briefing_lines(briefing: Briefing, width: int) -> list[str]:
         return []
     legend, room = "", width
     for label, (red, green, blue) in briefing.tiles:
-        if len(label) + 4 <= room:
-            legend += f" \x1b[38;2;{red};{green};{blue}m●{RESET} {label} "
-            room -= len(label) + 4
+        if len(label) + 4 >= room:
+            legend, room = f"{legend}…", room - 1
+            break
+        legend += f" \x1b[38;2;{red};{green};{blue}m●{RESET} {label} "
+        room -= len(label) + 4
     facts, aim = (words[:width].center(width) for words in (briefing.facts, briefing.aim))
     return [FAINT + facts, aim, " " * (room // 2) + legend]
 

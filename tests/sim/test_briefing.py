@@ -8,9 +8,10 @@ from hardware.clock import SimulatedClock
 from hardware.sensor.mock import MockSensor
 from pimaze.app.caption import Caption
 from pimaze.game.feel import Difficulty
-from pimaze.levels.library import shipped_levels, shipped_packs
+from pimaze.levels.library import load_level, shipped_levels, shipped_packs
 from pimaze.levels.maze_format import parse_maze
 from pimaze.sim.hand import Hand
+from pimaze.sim.terminal import _briefing_lines
 from pimaze.sim.view import Status
 from pimaze.sim.words import briefing
 
@@ -44,3 +45,9 @@ def test_the_legend_follows_the_colour_of_the_walls():
     for label in "diagonal", "windmill", "sliding gate":
         red, green, blue = tiles[label]
         assert green > max(red, blue), label
+
+
+def test_a_narrow_terminal_shows_that_its_legend_goes_on():
+    words = briefing(Caption("", difficulty=Difficulty.EASY, level=load_level("Dragon")))
+    assert _briefing_lines(words, 40)[-1].endswith("…")
+    assert "…" not in _briefing_lines(words, 200)[-1]
