@@ -42,6 +42,7 @@ class Visitor:
             self._lean(side, seconds)
 
     def _open_the_menu(self):
+        self._hold(FACE_DOWN, 1.5)  # a toy that has just been told to sleep ignores small tilts
         self._hold((0, 0), 2)
         for _ in range(3):  # out of the deepest menu
             self._lean(UP, 1.3)
