@@ -70,13 +70,13 @@ def test_it_plays_while_early_boot_hangs_and_saves_at_shutdown(card):
         guest.until_booted()
         ready, target = seconds_to(guest, "pimaze"), seconds_to(guest, "multi-user.target")
         print(f"With a hanging unit: READY at {ready:.1f} s, multi-user.target at {target:.1f} s")
-        # A new player is saved only after 20 s, or as the game ends.
-        guest.run(f"sed -i 's/pimaze run/& --player Last/' {UNIT}; systemctl daemon-reload")
+        # A player's place is saved only after 20 s, or as the game ends.
+        guest.run(f"sed -i 's/pimaze run/& --level snail/' {UNIT}; systemctl daemon-reload")
         guest.run("systemctl restart pimaze")
-        assert guest.attempt("grep Last /var/lib/pimaze/progress.json")[0]
+        assert guest.attempt("grep Snail /var/lib/pimaze/progress.json")[0]
         guest.shut_down()
     with Guest(card, "BARE=1") as guest:
-        guest.run("grep Last /var/lib/pimaze/progress.json")
+        guest.run("grep Snail /var/lib/pimaze/progress.json")
         log = guest.run("journalctl --unit=pimaze --lines=4")
         assert "Deactivated successfully" in log and "Stopped" in log
 

@@ -2,8 +2,8 @@
 /*
  * For a test guest only: what lies below evdev, the framebuffer and the PWM class on a Pi.
  *
- * A button on GPIO 17, a PWM channel on GPIO 22, and the Sense HAT's matrix, with the names that
- * their overlays give them. All is steered and read through /sys/module/fakeparts/parameters.
+ * A button on GPIO 17, a PWM channel on GPIO 22, and the Sense HAT's matrix and joystick, with
+ * the names that their overlays give them. See /sys/module/fakeparts/parameters to steer and read.
  */
 #include <linux/fb.h>
 #include <linux/input.h>
@@ -86,11 +86,21 @@ static int add_matrix(void)
 	return register_framebuffer(screen);
 }
 
+static int add_joystick(void)
+{
+	struct input_dev *stick = input_allocate_device();
+
+	stick->name = "Raspberry Pi Sense HAT Joystick";
+	input_set_capability(stick, EV_KEY, KEY_ENTER);
+	return input_register_device(stick);
+}
+
 static int __init fakeparts_init(void)
 {
 	WARN_ON(button && add_button());
 	WARN_ON(pwm && add_pwm());
 	WARN_ON(matrix && add_matrix());
+	WARN_ON(matrix && add_joystick());
 	return 0;
 }
 module_init(fakeparts_init); /* no exit: it stays until the guest ends */
