@@ -41,7 +41,7 @@ class Backdrop:
     def paints(self, game: Game, seated: dict[Cell, int]) -> NDArray[np.uint8]:
         """Paint by row and column, margin included. Repainted only when something has changed."""
         if not (self._pockets or self._trapdoors or game.keys or game.bumped or game.cracks):
-            return self._still
+            return self._still  # nothing is painted over it; doors go with the last key
         flashing = [hit for hit, at in game.bumped.items() if game.ticks - at < BUMPER_FLASH_TICKS]
         spilling = bool(seated) and math.hypot(*game.lean) > SPILL_WARNING * game.feel.pocket_hold
         footings = [holes.trapdoor_footing(tile, game.ticks) for tile in self._trapdoors]

@@ -74,9 +74,8 @@ def _photo(jpeg: Any) -> Any:
 
     area = jpeg.width * jpeg.height
     densities = [across * down for _, across, down, _ in jpeg.layer]  # of each channel's samples
-    if jpeg.info.get("progressive") and area * sum(densities) > _PROGRESSIVE_SAMPLES * max(
-        densities
-    ):
+    samples = area * sum(densities) / max(densities)
+    if jpeg.info.get("progressive") and samples > _PROGRESSIVE_SAMPLES:
         raise Unreadable(
             "it is too large for a progressive JPEG. Scale it down, or save it as PNG."
         )
