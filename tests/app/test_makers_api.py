@@ -57,12 +57,12 @@ def test_the_example_with_its_own_devices_prints_a_moving_dot():
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.stem)
 def test_each_example_is_short_and_in_the_manual(example):
     assert len(example.read_text().splitlines()) < 40
-    assert f"examples/{example.name}" in (ROOT / "docs" / "recipes.md").read_text()
+    assert f"examples/{example.name}" in (ROOT / "docs/making/games.md").read_text()
 
 
 def test_the_manual_names_all_that_is_public():
-    page = (ROOT / "docs" / "reference.md").read_text()
-    page += (ROOT / "docs" / "architecture.md").read_text()  # what only the shell calls
+    page = (ROOT / "docs/reference/README.md").read_text()
+    page += (ROOT / "docs/developing/README.md").read_text()  # what only the shell calls
     members = [name for kind in (api.App, api.Canvas) for name in vars(kind) if name[0] != "_"]
     assert [
         name for name in (*api.__all__, *members) if not re.search(rf"[`.]{name}\b", page)

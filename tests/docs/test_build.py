@@ -4,7 +4,7 @@ import re
 
 from tests.support import ROOT
 
-BUILD, HARDWARE = (ROOT / "docs" / name for name in ("build.md", "hardware.md"))
+BUILD, HARDWARE = (ROOT / "docs/building" / name for name in ("README.md", "hardware.md"))
 
 
 def sections(page):

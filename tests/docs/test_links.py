@@ -1,26 +1,46 @@
+"""The manual's links work, and each reader can reach all of their pages from their first."""
+
 import re
 
 import pytest
 
 from tests.support import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+DOCS = ROOT / "docs"
+README = ROOT / "README.md"
+PAGES = [README, *sorted(DOCS.rglob("*.md"))]
+READERS = [DOCS / name for name in ("playing", "building", "making", "reference", "developing")]
 
 
 def anchors(page):
-    headings = re.findall(r"^#+ (.+)", page.read_text(), re.MULTILINE)
+    headings = re.findall(r"^#+ (.+)", page.read_text(encoding="utf-8"), re.MULTILINE)
     return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def links(page):
+    """The file and the anchor of each link and picture."""
+    found = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8"))
+    return [((page.parent / path).resolve() if path else page, anchor) for path, anchor in found]
+
+
+def targets(page):
+    return {target for target, _ in links(page)}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_somewhere(page):
-    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
-        target = page.parent / path if path else page
-        assert target.exists(), path
-        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+    for target, anchor in links(page):
+        assert target.exists(), target
+        assert not anchor or anchor in anchors(target), f"{target}#{anchor}"
 
 
-def test_the_readme_lists_every_page():
-    assert {f"docs/{page.name}" for page in PAGES[1:]} <= set(
-        re.findall(r"docs/\w+\.md", PAGES[0].read_text())
-    )
+@pytest.mark.parametrize("reader", READERS, ids=lambda reader: reader.name)
+def test_a_readers_first_page_leads_to_all_their_others(reader):
+    first = reader / "README.md"
+    assert set(reader.rglob("*.md")) <= {first, *targets(first)}
+
+
+def test_the_readme_leads_to_each_first_page_and_they_lead_to_every_page():
+    firsts = {reader / "README.md" for reader in READERS}
+    assert firsts <= targets(README)
+    assert set(PAGES) <= {README, *firsts}.union(*map(targets, firsts))

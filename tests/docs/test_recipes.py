@@ -7,7 +7,7 @@ import sys
 
 from tests.support import ROOT, pimaze
 
-PAGE = (ROOT / "docs" / "recipes.md").read_text()
+PAGE = (ROOT / "docs/making/games.md").read_text()
 DOT, GAME, TEST, _ = re.findall(r"```python\n(.+?)```", PAGE, re.DOTALL)
 
 

@@ -1,4 +1,4 @@
-"""docs/reference.md says what the code does."""
+"""docs/reference/README.md says what the code does."""
 
 import json
 import re
@@ -22,7 +22,7 @@ from pimaze.web import pairing
 from tests.storage.support import FIRST, save_win
 from tests.support import ROOT, pimaze
 
-PAGE = (ROOT / "docs" / "reference.md").read_text()
+PAGE = (ROOT / "docs/reference/README.md").read_text()
 
 
 def table(first_heading, second_heading):

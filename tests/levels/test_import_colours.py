@@ -39,7 +39,7 @@ def test_a_screenshots_colours_are_still_nearest_to_their_own_tiles():
 
 
 def test_the_palette_is_the_one_in_the_manual():
-    manual = (Path(__file__).parents[2] / "docs/importing.md").read_text()
+    manual = (Path(__file__).parents[2] / "docs/making/importing.md").read_text()
     written = dict(re.findall(r"`(.)` \| `#(\w{6})`", manual))
     assert written == {tile: bytes(colour).hex() for tile, colour in game_palette().items()}
 

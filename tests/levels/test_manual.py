@@ -1,4 +1,4 @@
-"""docs/levels.md and docs/importing.md tell the truth."""
+"""docs/making/levels.md and docs/making/importing.md tell the truth."""
 
 import re
 
@@ -6,7 +6,7 @@ from pimaze.importing.inks import game_palette
 from pimaze.levels.level import Tile
 from tests.support import ROOT, pimaze
 
-MANUAL = (ROOT / "docs" / "levels.md").read_text(encoding="utf-8")
+MANUAL = (ROOT / "docs/making/levels.md").read_text(encoding="utf-8")
 
 
 def test_its_example_can_be_won(tmp_path):
@@ -21,6 +21,6 @@ def test_it_lists_every_tile():
 
 
 def test_the_palette_for_pixel_art_is_the_games():
-    page = (ROOT / "docs" / "importing.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/making/importing.md").read_text(encoding="utf-8")
     shown = dict(re.findall(r"`(.)` \| `#(\w{6})`", page))
     assert shown == {tile: bytes(colour).hex() for tile, colour in game_palette().items()}

@@ -1,4 +1,4 @@
-"""Each build of docs/build.md, from a stock card to a toy that plays with all of its parts."""
+"""Each build of docs/building, from a stock card to a toy that plays with all of its parts."""
 
 import json
 import re
