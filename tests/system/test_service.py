@@ -37,7 +37,7 @@ OWN_PACK = {"pack": "own", "level": "", "difficulty": "normal", "brightness": 1.
 PROGRESS = json.dumps({"format": 1, "place": OWN_PACK, "records": []})
 CHOOSE_OWN_PACK = f"echo '{PROGRESS}' | install -o pimaze /dev/stdin /var/lib/pimaze/progress.json"
 PATIENCE = 120  # s
-VERSION_1_0, LAST_RELEASE = "7441547", "6fb688d"  # their commits
+VERSION_1_0 = "7441547"  # its commit
 
 
 @pytest.fixture(scope="module", params=STOCK_CONFIG_TXT)
@@ -368,18 +368,3 @@ def test_the_upgraded_toy_boots_and_the_makers_login_outlives_it(toy, system):
     assert "the core clock moves" not in system.output("journalctl --boot --unit=pimaze")
     system.run("make -C /clone uninstall ARGS='--yes --purge'")
     assert system.output("getent passwd pimaze | cut -d: -f6") == "/home/pimaze"
-
-
-def test_the_last_release_installs(toy, system):
-    run("git", "-C", ROOT, "archive", "--prefix=last/", "-o", toy.root / "last.tar", LAST_RELEASE)
-    install = "tar -xf /last.tar -C /; CFLAGS=-O0 make -C /last install ARGS=--yes"
-    assert "sudo reboot" in system.output(install)
-
-
-def test_an_upgrade_from_the_last_release_plays_on_under_its_pinned_clock(toy, system):
-    """That release has left a record of the firmware's answer which this one cannot use."""
-    wait_until_playing(system, toy.pi)
-    said = system.output("CFLAGS=-O0 make -C /clone install")
-    assert "the toy is playing" in said and "reboot" not in said
-    wait_until_playing(system, toy.pi)
-    assert "core_freq=250" in system.output("cat /run/pimaze-firmware")

@@ -36,6 +36,13 @@ def page(system, name):
     return system.output(f"systemctl show --property={name} --value pimaze-web.service")
 
 
+def pair(browser, pi):
+    browser.api("pairing/show", {})
+    code = code_on(lambda: pi.wait_frames()[0].pixels(16, 16))
+    cookie = browser.ask("/api/pairing/enter", {"code": code}).headers["Set-Cookie"]
+    browser.token = re.match(r"pimaze=([^;]+)", cookie)[1]
+
+
 def test_the_page_is_off_until_it_is_asked_for(browser, system):
     system.run("CFLAGS=-O0 make -C /clone install ARGS=--yes")
     with pytest.raises(ConnectionRefusedError):
@@ -58,10 +65,7 @@ def test_a_browser_starts_it_with_no_rights_and_pairs_by_the_leds(browser, toy, 
     assert system.run(f"nsenter -t {pid} -m touch /etc/pimaze/x", check=False).returncode == 1
     system.run("systemd-analyze security --threshold=15 pimaze-web.service")
 
-    browser.api("pairing/show", {})
-    code = code_on(lambda: toy.pi.wait_frames()[0].pixels(16, 16))
-    cookie = browser.ask("/api/pairing/enter", {"code": code}).headers["Set-Cookie"]
-    browser.token = re.match(r"pimaze=([^;]+)", cookie)[1]
+    pair(browser, toy.pi)
     browser.api("try", {"name": "Drawn", "rows": ONE_ROLL})
     wait_for(lambda: test_service.unit(system, "StatusText") == "Level: Drawn", PATIENCE)
 
