@@ -33,6 +33,12 @@ COVERED = """(mayScroll) => [
     const { x, y, width, height } = each.getBoundingClientRect();
     return !each.contains(document.elementFromPoint(x + width / 2, y + height / 2));
   }).map((each) => each.outerHTML.slice(0, 60))"""
+# The controls that the notice lies over, wholly or in part.
+UNDER_NOTICE = """() => [...document.querySelectorAll("main :is(button, input, canvas), #tabs a")]
+  .filter((each) => {
+    const [a, b] = [each.getBoundingClientRect(), notice.getBoundingClientRect()];
+    return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+  }).map((each) => each.outerHTML.slice(0, 60))"""
 # The drawing, as the browser has stored it.
 ROWS = "JSON.parse(localStorage['pimaze-draft-2-' + sessionStorage['pimaze-in-hand']]).now.rows"
 TIMEOUT_MS = 60_000

@@ -6,7 +6,7 @@ import pytest
 from pimaze.levels.library import OwnLevels
 from tests.storage.support import FIRST, save_win
 from tests.support import wait_for
-from tests.web.browser import COVERED, IN_FIREFOX, SMALL_SCREENS, Visitor, expect
+from tests.web.browser import COVERED, IN_FIREFOX, SMALL_SCREENS, UNDER_NOTICE, Visitor, expect
 
 pytestmark = pytest.mark.browser
 
@@ -140,6 +140,13 @@ def test_every_control_can_be_reached_on_every_screen_and_a_notice_moves_nothing
     toy.chip.unplug()
     visitor.sees("cannot feel its tilt", "#notice")
     assert page.locator("#frame").bounding_box() == before
+    for width, height in SMALL_SCREENS:
+        page.set_viewport_size({"width": width, "height": height})
+        for view in "Toy", "Draw":
+            visitor.go(view)
+            expect(page.locator(f"#{view.lower()}-view")).to_be_visible()
+            expect(page.locator("#notice")).to_be_in_viewport(ratio=1)
+            assert page.evaluate(UNDER_NOTICE) == [], (width, height, view)
 
 
 @pytest.mark.skipif(IN_FIREFOX, reason="Playwright has no fingers there")

@@ -21,6 +21,8 @@ function showView() {
   for (const name of VIEWS) byId(`${name}-view`).hidden = name !== view;
   for (const tab of byId("tabs").children) setState(tab, "current", tab.hash === `#${view}`);
   scrollTo(0, view === "levels" ? (scrolls.levels ?? 0) : 0);
+  // The views with help fill a small screen with buttons, so there the notice lies over the help.
+  (byId(`${view}-view`).querySelector(".help") ?? document.body).append(byId("notice"));
   showNotice();
 }
 
