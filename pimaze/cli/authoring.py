@@ -181,7 +181,7 @@ def _store(level: Level, header: Sequence[str], own: OwnLevels, arguments: Names
             f"Keep only one of {files}, with `pimaze level remove`.",
         )
     if arguments.replace and namesakes:
-        saved = replace_level(namesakes[0].file, own.revision(namesakes[0]), level, own, header)
+        saved = replace_level(namesakes[0].file, namesakes[0].revision, level, own, header)
     else:
         saved = add_level(level, own, header)
     name, file = saved.level.name, saved.level.file

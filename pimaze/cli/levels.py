@@ -78,7 +78,7 @@ def remove(arguments: Namespace) -> None:
     own.by_name(arguments.name)  # so that a refusal makes no folder and needs no rights
     with disk_faults_explained(own.folder.parent), changing(own):
         level = own.by_name(arguments.name)
-        binned = remove_level(level.file, own.revision(level), own)
+        binned = remove_level(level.file, level.revision, own)
     undo = command_line(arguments, "level", "restore", binned)
     print(printable(f"Removed {level.name}. To get it back, run: {undo}"))
 
@@ -91,11 +91,9 @@ def restore(arguments: Namespace) -> None:
 def bring_back(binned: str, own: OwnLevels) -> None:
     """Restore the level that is in the bin under this file name, and say what came of it."""
     with disk_faults_explained(own.folder.parent):
-        level, _, displaced = restore_level(binned, own)
+        level, displaced = restore_level(binned, own)
     if displaced:
         log.info("Its later version is now in the bin, as %s.", displaced)
-    if sum(other.name == level.name for other in own.levels) > 1:
-        log.info("Another of your levels has that name too. To play this one, give %s.", level.file)
     print(printable(f"Restored {level.name} as {own.folder / level.file}."))
 
 

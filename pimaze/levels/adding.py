@@ -1,10 +1,10 @@
 """The operations on the user's own levels. None of them loses a level: it goes to the bin.
 
 Each holds the state folder's lock, and acts on the folder as it is then. Each raises OSError if
-the folder cannot be written, and InputError if the level has moved on.
+the folder cannot be written, and InputError if the level is no longer the `revision` that is given.
 
-The bin is the folder's `.maze~` files: `mia.maze` goes to
-`mia.maze~`, then to `mia~2.maze~`, and so on.
+The bin is the folder's `.maze~` files: `mia.maze` goes to `mia.maze~`, then to `mia~2.maze~`,
+and so on.
 """
 
 import contextlib
@@ -18,9 +18,17 @@ from typing import NamedTuple
 
 from pimaze.errors import InputError
 from pimaze.files import atomic
-from pimaze.files.text import MAX_FILE_BYTES, decode, is_blank, name_key, quoted, read_bytes
+from pimaze.files.text import (
+    MAX_FILE_BYTES,
+    decode,
+    is_blank,
+    name_key,
+    quoted,
+    read_bytes,
+    read_text,
+)
 from pimaze.levels.level import Level
-from pimaze.levels.library import ORDER_FILE, OwnLevels, named, near_names, revision_of, slug
+from pimaze.levels.library import ORDER_FILE, OwnLevels, named, near_names, slug
 from pimaze.levels.maze_format import (
     MAX_NAME,
     SUFFIX,
@@ -35,9 +43,12 @@ _IN_BIN = re.compile(
 )
 
 
+class LevelGone(InputError):
+    """No own level has that file, or none has it any more."""
+
+
 class Saved(NamedTuple):
     level: Level  # with its file; numbered, if its name was taken
-    revision: str
     displaced: str = ""  # the file in the bin of the level that it replaced
 
 
@@ -56,14 +67,25 @@ def changing(own: OwnLevels) -> Iterator[None]:
         own.refresh()
 
 
+def own_level(file: object, own: OwnLevels, revision: str | None = None) -> Level:
+    """The level with this file name, which must still be at `revision` if that is given.
+
+    The name is only compared, and never opened, so it may come from anybody.
+    """
+    if not (level := own.by_file(file)):
+        raise LevelGone("That level is no longer there.")
+    if revision not in (None, level.revision):
+        raise InputError("Somebody else has just changed that level.", "Look at it again first.")
+    return level
+
+
 def add_level(level: Level, own: OwnLevels, header: Sequence[str] = ()) -> Saved:
     """Store a level in a new file. `header` has the lines of the file that it came from."""
     with changing(own):
         level = replace(level, name=_free_name(level.name, own))
         file = _free_file(own, slug(level.name) or "level")
-        data = _encoded(level, header)
-        atomic.write_atomically(own.folder / file, data)
-        return Saved(replace(level, file=file), revision_of(data))
+        atomic.write_atomically(own.folder / file, _encoded(level, header))
+        return Saved(replace(level, file=file))
 
 
 def replace_level(
@@ -71,34 +93,38 @@ def replace_level(
 ) -> Saved:
     """Store a level in place of that revision of that file, by default under its old header."""
     with changing(own):
-        old = _content(file, own, revision)
+        old = read_bytes(own.folder / own_level(file, own, revision).file)
         data = _encoded(level, header_lines(decode(old)) if header is None else header)
         displaced = ""
         if data != old:
             displaced = _copy_to_bin(file, old, own)
             atomic.write_atomically(own.folder / file, data)
-        return Saved(replace(level, file=file), revision_of(data), displaced)
+        return Saved(replace(level, file=file), displaced)
 
 
 def relabel_level(
     file: str, revision: str, own: OwnLevels, name: str | None = None, par: float | None = None
-) -> Saved:
+) -> Level:
     """Give a level a new name or par. Its file stays, and so do its identity and its place."""
     with changing(own):
-        text = decode(_content(file, own, revision))
-        level = parse_maze(text, file)
+        level = own_level(file, own, revision)
         if name is not None:
-            level = replace(level, name=checked_name(name, own, file))
-        data = _encoded(level := replace(level, par=par or level.par), header_lines(text))
-        atomic.write_atomically(own.folder / file, data)
-        return Saved(replace(level, file=file), revision_of(data))
+            level = replace(level, name=unused_name(name, own, file))
+        level = replace(level, par=par or level.par)
+        atomic.write_atomically(own.folder / file, _encoded(level, header_of(file, own)))
+        return level
 
 
-def checked_name(wanted: str, own: OwnLevels, renamed: str = "") -> str:
-    """The name as it will be stored. Raises InputError if it is blank, or another level has it."""
-    if is_blank(wanted):
+def typed_name(text: str) -> str:
+    """The name that somebody has typed, as it will be stored. Raises InputError if it is blank."""
+    if is_blank(text):
         raise InputError("A level needs a name.", "Type one.")
-    if _free_name(name := level_name(wanted), own, renamed) != name:
+    return level_name(text)
+
+
+def unused_name(text: str, own: OwnLevels, renamed: str = "") -> str:
+    """The same, and InputError too if a level besides the file `renamed` has that name."""
+    if _free_name(name := typed_name(text), own, renamed) != name:
         raise InputError(f"One of your levels is named {quoted(name)} already.", "Choose another.")
     return name
 
@@ -106,7 +132,7 @@ def checked_name(wanted: str, own: OwnLevels, renamed: str = "") -> str:
 def move_level(file: str, place: int, own: OwnLevels) -> None:
     """Give a level that place in the pack, from 0. Levels in the bin keep their lines."""
     with changing(own):
-        _content(file, own)
+        own_level(file, own)
         others = [level.file for level in own.levels if level.file != file]
         lines = [line for line in dict.fromkeys([*own.order(), *others]) if line != file]
         follower = others[max(place, 0) :][:1]
@@ -117,26 +143,34 @@ def move_level(file: str, place: int, own: OwnLevels) -> None:
 def remove_level(file: str, revision: str, own: OwnLevels) -> str:
     """Move that revision of a level to the bin, and return its file there."""
     with changing(own):
-        _content(file, own, revision)
+        own_level(file, own, revision)
         binned = _free_bin_file(file, own)
         _rename(file, binned, own)
         return binned
 
 
 def restore_level(binned: str, own: OwnLevels) -> Saved:
-    """Bring a file back from the bin, unchanged. A later version of it goes there in its place."""
+    """Bring a file back from the bin. A later version of it goes there in its place.
+
+    It is unchanged, unless another level has taken its name. Then it is numbered, as a new one is.
+    """
     with changing(own):
         entry = next((each for each in _bin(own) if each.file == binned), None)
         if entry is None or (level := _read_binned(entry, own)) is None:
             raise InputError("That level is no longer in the bin.")
         file, displaced, later = entry.origin, "", own.by_file(entry.origin)
-        if later and later.name == level.name:
-            displaced = _copy_to_bin(file, _content(file, own), own)
+        if later and name_key(later.name) == name_key(level.name):
+            displaced = _copy_to_bin(file, read_bytes(own.folder / file), own)
         elif os.path.lexists(own.folder / file):
             file = _free_file(own, Path(file).stem)
-        _rename(binned, file, own)
-        revision = revision_of(read_bytes(own.folder / file))
-        return Saved(replace(level, file=file), revision, displaced)
+        level = replace(level, name=_free_name(level.name, own, file), file=file)
+        text = read_text(own.folder / binned)
+        if parse_maze(text, file).name == level.name:  # with no header, it is named after its file
+            _rename(binned, file, own)
+        else:
+            atomic.write_atomically(own.folder / file, _encoded(level, header_lines(text)))
+            atomic.remove(own.folder / binned)
+        return Saved(level, displaced)
 
 
 def removed_levels(own: OwnLevels) -> list[Level]:
@@ -157,18 +191,8 @@ def header_of(file: str, own: OwnLevels) -> list[str]:
     """The header of a level or, if that has been removed, of its last version in the bin."""
     binned = (entry.file for entry in _bin(own) if entry.origin == file)
     if found := file if own.by_file(file) else next(binned, None):
-        return header_lines(decode(read_bytes(own.folder / found)))
+        return header_lines(read_text(own.folder / found))
     return []
-
-
-def _content(file: str, own: OwnLevels, revision: str | None = None) -> bytes:
-    """The level's file, which must still be there and, if a revision is given, still be that."""
-    if not own.by_file(file):
-        raise InputError("That level is no longer there.")
-    data = read_bytes(own.folder / file)
-    if revision not in (None, revision_of(data)):
-        raise InputError("Somebody else has just changed that level.", "Look at it again first.")
-    return data
 
 
 def _encoded(level: Level, header: Sequence[str]) -> bytes:
@@ -203,7 +227,7 @@ def _bin(own: OwnLevels) -> list[_Binned]:
 
 def _read_binned(entry: _Binned, own: OwnLevels) -> Level | None:
     try:
-        level = parse_maze(decode(read_bytes(own.folder / entry.file)), entry.origin)
+        level = parse_maze(read_text(own.folder / entry.file), entry.origin)
     except InputError:  # an editor's copy of a file that was half written
         return None
     return replace(level, file=entry.file)

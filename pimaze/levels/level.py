@@ -1,6 +1,7 @@
 """What a level is: the table of tiles, a grid of them, and the rules that it must keep."""
 
 import re
+import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import Flag, StrEnum, auto
@@ -161,10 +162,15 @@ class Level:
     @cached_property
     def fingerprint(self) -> str:
         """A hash of the tiles alone, so that a record outlives a new name but not a new maze."""
-        import zlib  # hashlib would load OpenSSL: megabytes, and slow on a Pi Zero
+        return _hash("\n".join(self.rows))
 
-        tiles = "\n".join(self.rows).encode()
-        return f"{zlib.crc32(tiles):08x}{zlib.crc32(tiles[::-1]):08x}"
+    @cached_property
+    def revision(self) -> str:
+        """A hash of its name, tiles and walls, by which an editor says what it started from.
+
+        The autopilot may find a par meanwhile, and that is no change.
+        """
+        return _hash("\n".join((self.name, self.walls, *self.rows)))
 
     def has(self, tiles: str) -> bool:
         return any(tile in self._tiles for tile in tiles)
@@ -274,3 +280,9 @@ def _ball_faults(level: Level) -> Iterator[LevelFault]:
             starts[min(pockets, MAX_BALLS)],
             Remedy.ADD_POCKET,
         )
+
+
+def _hash(text: str) -> str:
+    """Sixteen hex digits. hashlib would load OpenSSL: megabytes, and slow on a Pi Zero."""
+    data = text.encode()
+    return f"{zlib.crc32(data):08x}{zlib.crc32(data[::-1]):08x}"

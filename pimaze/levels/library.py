@@ -5,7 +5,6 @@ import os
 import re
 import threading
 import unicodedata
-import zlib
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -14,7 +13,7 @@ from typing import NamedTuple
 from pimaze.errors import InputError
 from pimaze.files.lock import TIMEOUT, FolderLock
 from pimaze.files.paths import FileStamp, file_stamp
-from pimaze.files.text import decode, name_key, quoted, read_bytes
+from pimaze.files.text import name_key, quoted, read_bytes, read_text
 from pimaze.levels.level import Level
 from pimaze.levels.maze_format import SUFFIX, parse_maze
 
@@ -101,11 +100,6 @@ def only_one(found: Sequence[Level], name: str) -> Level | None:
     return found[0] if found else None
 
 
-def revision_of(data: bytes) -> str:
-    """A hash of a file's content, so that whoever replaces it can say what they started from."""
-    return f"{zlib.crc32(data):08x}{zlib.crc32(data[::-1]):08x}"
-
-
 def _natural(file: str) -> str:
     """What file names are sorted by, so that 2 comes before 10."""
     return re.sub(r"\d+", lambda number: number[0].zfill(12), file.casefold())
@@ -114,7 +108,6 @@ def _natural(file: str) -> str:
 class _File(NamedTuple):
     stamp: FileStamp
     level: Level | None = None  # None if it cannot be read
-    revision: str = ""
 
 
 class OwnLevels:
@@ -154,12 +147,6 @@ class OwnLevels:
         cure = near_names(name, self.levels, "pimaze level list --own")
         raise InputError(f"none of your levels in {self.folder} is named {quoted(name)}.", cure)
 
-    def with_revisions(self) -> list[tuple[Level, str]]:
-        return [(file.level, file.revision) for file in self._files.values() if file.level]
-
-    def revision(self, level: Level) -> str:
-        return self._files[level.file].revision
-
     def order(self) -> list[str]:
         """The lines of the file that gives the playing order."""
         try:
@@ -187,8 +174,8 @@ class OwnLevels:
             log.warning("skipped %s: not a %s file. Use `pimaze level add` on it.", path, SUFFIX)
             return _File(stamp)
         try:
-            level = parse_maze(decode(data := read_bytes(path)), str(path))
+            level = parse_maze(read_text(path), str(path))
         except InputError as error:
             log.warning("skipped %s", error)
             return _File(stamp)
-        return _File(stamp, replace(level, file=name), revision_of(data))
+        return _File(stamp, replace(level, file=name))

@@ -7,6 +7,7 @@ import secrets
 import sys
 import tempfile
 from collections.abc import AsyncGenerator, Awaitable, Callable
+from dataclasses import replace
 from http import HTTPStatus
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from aiohttp import web
 
 from pimaze.commands import Verb
 from pimaze.errors import PimazeError
-from pimaze.files.text import is_blank
+from pimaze.levels.adding import relabel_level, typed_name
 from pimaze.levels.generate import generate
 from pimaze.levels.maze_format import SUFFIX, format_maze, header_lines
 from pimaze.maze.rules.feel import Difficulty
@@ -68,14 +69,14 @@ class EditorRoutes:
 
     async def prove(self, request: web.Request) -> web.StreamResponse:
         """Have the autopilot try a level that has been kept, and give it its par."""
-        origin = Origin.read(await read_json(request))
-        level = self._library.find_unchanged(origin)
+        file, revision, _ = Origin.read(await read_json(request))
+        level, own = self._library.find(file, revision), self._library.own
         drawing.check_size(level.width, level.height)
         difficulty = (self._backend.toy.status or {}).get("difficulty", Difficulty.EASY)
 
         async def save_par(par: float) -> None:
             with contextlib.suppress(PimazeError, OSError):  # the toy can estimate one
-                await self._backend.change(self._library.relabel, origin, None, par)
+                await self._backend.change(relabel_level, file, revision, own, None, par)
 
         async with self._jobs.turn():
             order = {"task": "prove", "rows": level.rows, "difficulty": difficulty}
@@ -94,8 +95,7 @@ class EditorRoutes:
     async def keep(self, request: web.Request) -> web.Response:
         body = await read_json(request)
         level, header = drawing.playable_from(body), body.get("header")
-        if is_blank(str(body.get("name", ""))):
-            raise HttpError("A level needs a name.", "Type one.")
+        level = replace(level, name=typed_name(str(body.get("name", ""))))
         origin = Origin.read(field(body, "origin", dict)) if body.get("origin") else None
         lines = header_lines(f"{header}\n---") if header else []
         kept, is_beside = await self._backend.change(self._library.keep, level, origin, lines)

@@ -18,6 +18,7 @@ from hardware.clock import Clock
 from pimaze.commands import Verb
 from pimaze.errors import PimazeError
 from pimaze.files.text import MAX_FILE_BYTES
+from pimaze.levels.adding import LevelGone
 from pimaze.web.api import done, failure, field, read_json
 from pimaze.web.connections import Connections
 from pimaze.web.limits import (
@@ -81,6 +82,8 @@ class Guard:
             with self._connections.serving(request, is_paired):
                 self._check(request, is_paired)
                 response = await handler(request)
+        except LevelGone as error:
+            response = web.json_response(failure(error), status=HTTPStatus.NOT_FOUND)
         except PimazeError as error:
             status = error.http_status if isinstance(error, HttpError) else HTTPStatus.BAD_REQUEST
             response = web.json_response(failure(error), status=status)

@@ -1,11 +1,9 @@
 """The levels and the scores as the page shows them, and the requests that manage the levels."""
 
 import asyncio
-import json
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
-from http import HTTPStatus
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,7 +15,7 @@ from pimaze.family import Player
 from pimaze.files.paths import file_stamp
 from pimaze.levels import adding
 from pimaze.levels.level import Level
-from pimaze.levels.library import OwnLevels, revision_of, slug
+from pimaze.levels.library import OwnLevels, slug
 from pimaze.levels.maze_format import SUFFIX, parse_maze
 from pimaze.maze.catalogue import Catalogue, Pack, PackName, levels_for
 from pimaze.runtime.games import GameList
@@ -32,13 +30,12 @@ class Origin(NamedTuple):
     """The stored level that a drawing was opened from, or last kept as."""
 
     file: str
-    revision: str  # of all that a drawing has. A par may be found meanwhile, and is no change.
+    revision: str
     name: str
 
     @classmethod
     def of(cls, level: Level) -> "Origin":
-        drawn = json.dumps([level.name, level.rows, level.walls])
-        return cls(level.file, revision_of(drawn.encode()), level.name)
+        return cls(level.file, level.revision, level.name)
 
     @classmethod
     def read(cls, body: Message) -> "Origin":
@@ -61,14 +58,13 @@ class LevelLibrary:
     def stamp(self) -> object:
         """A value that differs once a level, the bin or a score has changed."""
         self.own.refresh()
-        stamps = file_stamp(self._state.family.path), file_stamp(self.own.folder)
-        return stamps, [revision for _, revision in self.own.with_revisions()]
+        return file_stamp(self._state.family.path), file_stamp(self.own.folder), self.own.levels
 
     def contents(self, size: tuple[int, int]) -> dict[str, object]:
         self.own.refresh()
         self._games.refresh()
         family = self._state.read_family()
-        own = [_card(level) | {"revision": Origin.of(level).revision} for level in self.own.levels]
+        own = [_card(level) | {"revision": level.revision} for level in self.own.levels]
         shipped = [
             {"name": pack.name, "levels": [_card(pack.level(n)) for n in range(pack.length)]}
             for pack in _shipped_packs(size)
@@ -84,17 +80,9 @@ class LevelLibrary:
     def removed(self) -> list[dict[str, object]]:
         return [_card(level) for level in adding.removed_levels(self.own)]
 
-    def find(self, file: object) -> Level:
-        """The own level with this file name. The name is only compared, and never opened."""
+    def find(self, file: object, revision: str | None = None) -> Level:
         self.own.refresh()
-        if level := self.own.by_file(file):
-            return level
-        raise HttpError("That level is no longer there.", status=HTTPStatus.NOT_FOUND)
-
-    def find_unchanged(self, origin: Origin) -> Level:
-        if Origin.of(level := self.find(origin.file)).revision != origin.revision:
-            raise HttpError("Somebody else has just changed that level.", "Look at it again first.")
-        return level
+        return adding.own_level(file, self.own, revision)
 
     def keep(self, level: Level, origin: Origin | None, header: Sequence[str]) -> Kept:
         """Save a drawing in its origin's place if it has that name, and else as a new, last level.
@@ -109,23 +97,14 @@ class LevelLibrary:
             if old := next((each for each in own.levels if Origin.of(each) == replaces), None):
                 par = old.par if old.rows == level.rows else None
                 changed = replace(old, rows=level.rows, walls=level.walls, par=par)
-                return Kept(adding.replace_level(old.file, own.revision(old), changed, own).level)
+                return Kept(adding.replace_level(old.file, old.revision, changed, own).level)
             self._check_room()
             if not replaces:
-                adding.checked_name(level.name, own)
+                adding.unused_name(level.name, own)
             header = adding.header_of(origin.file, own) if origin else header
             added = adding.add_level(_described(level, header), own, header).level
             adding.move_level(added.file, len(own.levels), own)
             return Kept(added, is_beside=bool(replaces))
-
-    def relabel(self, origin: Origin, name: str | None, par: float | None = None) -> Level:
-        with adding.changing(own := self.own):
-            revision = own.revision(self.find_unchanged(origin))
-            return adding.relabel_level(origin.file, revision, own, name, par).level
-
-    def remove(self, origin: Origin) -> str:
-        with adding.changing(own := self.own):
-            return adding.remove_level(origin.file, own.revision(self.find_unchanged(origin)), own)
 
     def restore(self, binned: str) -> adding.Saved:
         with adding.changing(self.own):
@@ -172,8 +151,9 @@ class LibraryRoutes:
 
     async def rename(self, request: web.Request) -> web.Response:
         """Give the level that the body names the body's `name`."""
-        origin = Origin.read(await read_json(request))
-        level = await self._backend.change(self._library.relabel, origin, origin.name)
+        file, revision, name = Origin.read(await read_json(request))
+        own = self._library.own
+        level = await self._backend.change(adding.relabel_level, file, revision, own, name)
         return web.json_response(Origin.of(level)._asdict())
 
     async def move(self, request: web.Request) -> web.Response:
@@ -184,9 +164,8 @@ class LibraryRoutes:
 
     async def remove(self, request: web.Request) -> web.Response:
         """Move a level to the bin, and answer with its file there."""
-        binned = await self._backend.change(
-            self._library.remove, Origin.read(await read_json(request))
-        )
+        file, revision, _ = Origin.read(await read_json(request))
+        binned = await self._backend.change(adding.remove_level, file, revision, self._library.own)
         return web.json_response({"file": binned})
 
     async def removed(self, request: web.Request) -> web.Response:

@@ -104,11 +104,11 @@ def test_a_new_name_keeps_the_file_and_takes_no_other_levels_name(folder):
     (folder / "leo.maze").write_text("name: Leo\n---\nS.G\n")
     own = OwnLevels(folder)
     leo, mia = own.levels
-    relabel_level(leo.file, own.revision(leo), own, name="LEO")
+    relabel_level(leo.file, leo.revision, own, name="LEO")
     for name, cause in ("Leo", "already"), (" \u200b\u3164\u200d", "needs a name"):
         with pytest.raises(InputError, match=cause):
-            relabel_level(mia.file, own.revision(mia), own, name=name)
-    relabel_level(mia.file, own.revision(mia), own, name="Leo 2")
+            relabel_level(mia.file, mia.revision, own, name=name)
+    relabel_level(mia.file, mia.revision, own, name="Leo 2")
     assert listed(folder) == {"leo.maze": "LEO", "mia.maze": "Leo 2"}
     assert (folder / "mia.maze").read_text() == "name: Leo 2\nnote: for Sunday\n---\nS..G\n"
 
@@ -200,11 +200,19 @@ def test_restoring_a_replaced_level_puts_the_later_one_in_the_bin(folder):
     assert len(binned(folder)) == 2
 
 
-def test_a_removed_levels_file_is_never_given_to_another(folder):
+def test_a_removed_level_keeps_its_file_and_is_numbered_if_its_name_is_taken(folder):
     on(folder, "level", "remove", "Mia")
-    add(folder, "S..\n", "--name", "Mia")
-    assert "has that name too" in on(folder, "level", "restore", "Mia").err
-    assert listed(folder) == {"mia-2.maze": "Mia", "mia.maze": "Mia"}
+    add(folder, "S..\n", "--name", "MIA")
+    assert "Restored Mia 2" in on(folder, "level", "restore", "Mia").out
+    assert (listed(folder), binned(folder)) == ({"mia-2.maze": "MIA", "mia.maze": "Mia 2"}, [])
+    assert (folder / "mia.maze").read_text() == "name: Mia 2\nnote: for Sunday\n---\nS..G\n"
+
+
+def test_a_level_that_is_named_by_its_file_keeps_that_name_in_another(folder):
+    (folder / "mia.maze").write_text("name: Leo\n---\nS..G\n")
+    (folder / "mia.maze~").write_text("S.G\n")
+    on(folder, "level", "restore", "mia")
+    assert listed(folder) == {"mia.maze": "Leo", "mia-2.maze": "mia"}
 
 
 def test_the_bin_shows_the_files_of_version_1_1(folder):
