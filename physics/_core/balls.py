@@ -10,6 +10,7 @@ from physics._core.limits import MIN_MASS
 # Callers see two neighbouring columns as one (n, 2) array. These are the first column of each pair.
 POSITION_FIELD = cython.declare(cython.int, 0)
 VELOCITY_FIELD = cython.declare(cython.int, 2)
+NO_WALL = cython.declare(cython.int, -1)
 
 
 @cython.final
@@ -34,6 +35,7 @@ class Balls(ColumnStore):
     drag: cython.p_double  # 1/s
     removed: cython.p_int
     squeezed: cython.p_int  # 1 if a moving wall passed over it in the last step
+    let_go_by: cython.p_int  # the number of a wall that let go of it in a jam, or NO_WALL
 
     # The rest are worked out afresh in each step.
     ax: cython.p_double  # its acceleration, from gravity and from bowls
@@ -60,6 +62,7 @@ class Balls(ColumnStore):
         self.drag = self.doubles()
         self.removed = self.ints()
         self.squeezed = self.ints()
+        self.let_go_by = self.ints()
         self.end_saved_fields()
         self.ax = self.doubles()
         self.ay = self.doubles()

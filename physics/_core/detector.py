@@ -3,7 +3,7 @@
 from math import sqrt
 
 from physics._core import cython
-from physics._core.balls import Balls
+from physics._core.balls import NO_WALL, Balls
 from physics._core.batches import Batcher
 from physics._core.contacts import NEVER, VISIBLE, Contacts
 from physics._core.fixtures import BOWL, Fixtures
@@ -128,12 +128,16 @@ class Detector:
         x, y, radius = balls.x[ball], balls.y[ball], balls.radius[ball]
         if not contacts.has_room(moving.count):
             contacts.make_room(moving.count)
+        let_go_by, balls.let_go_by[ball] = balls.let_go_by[ball], NO_WALL
         for wall in range(moving.count):
             row, wall_travel = moving.fixture[wall], dt * moving.max_speed[wall]
             plane.set_moving_wall(moving, wall, x, y, radius + scenery.fixtures.radius[row])
             if not (scenery.has(row) and plane.face(reach - radius + wall_travel)):
                 continue
             balls.clearance[ball] = min(balls.clearance[ball], radius + plane.gap - wall_travel)
+            if scenery.fixtures.number[row] == let_go_by and plane.gap < wall_travel:
+                balls.let_go_by[ball], balls.squeezed[ball] = let_go_by, 1  # until it has passed
+                continue
             if self.squeeze.passes_over(scenery, wall, x, y, radius):
                 continue
             self.add_contact(balls, ball, balls.add_kinematic(), scenery.fixtures, row, contacts)

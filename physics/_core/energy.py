@@ -84,7 +84,7 @@ class EnergyGuard(ColumnStore):
         for k in range(contacts.ball_pairs):
             a, b = contacts.a[k], contacts.b[k]
             if balls.total_impulse[a] and balls.total_impulse[b]:
-                one, other = self.find_island(a), self.find_island(b)
+                one, other = find_island(self.parent, a), find_island(self.parent, b)
                 self.parent[one] = other
 
     @cython.cfunc
@@ -94,7 +94,7 @@ class EnergyGuard(ColumnStore):
         for ball in range(balls.count):
             vx, vy, rim = self.vx[ball], self.vy[ball], self.rim_speed[ball]
             dvx, dvy, drim = balls.vx[ball] - vx, balls.vy[ball] - vy, balls.rim_speed[ball] - rim
-            island, mass = self.find_island(ball), 1.0 / balls.inverse_mass[ball]
+            island, mass = find_island(self.parent, ball), 1.0 / balls.inverse_mass[ball]
             self.linear[island] += mass * (vx * dvx + vy * dvy + 0.5 * rim * drim)
             self.square[island] += mass * kinetic_energy(dvx, dvy, drim)
             self.mass[island] += mass
@@ -107,7 +107,7 @@ class EnergyGuard(ColumnStore):
         for k in range(contacts.ball_pairs, contacts.count):
             wall = contacts.b[k]
             if wall > balls.count and balls.total_impulse[wall]:
-                island = self.find_island(contacts.a[k])
+                island = find_island(self.parent, contacts.a[k])
                 speed = sqrt(balls.vx[wall] * balls.vx[wall] + balls.vy[wall] * balls.vy[wall])
                 self.wall_speed[island] = max(self.wall_speed[island], speed)
 
@@ -116,7 +116,7 @@ class EnergyGuard(ColumnStore):
     def scale_back(self, balls: Balls) -> cython.void:
         """Scale the impulses of each island that has gained too much."""
         for ball in range(balls.count):
-            island = self.find_island(ball)
+            island = find_island(self.parent, ball)
             linear, square, work = self.linear[island], self.square[island], self.max_work(island)
             if linear + square <= work:
                 continue
@@ -137,14 +137,15 @@ class EnergyGuard(ColumnStore):
         mass, u = self.mass[island], self.wall_speed[island]
         return 2.0 * u * (sqrt(2.0 * mass * self.energy[island]) + mass * u) if u else 0.0
 
-    @cython.cfunc
-    @cython.exceptval(check=False)
-    def find_island(self, ball: cython.int) -> cython.int:
-        """The root of a ball's tree. The path to it is halved on the way, for next time."""
-        while self.parent[ball] != ball:
-            self.parent[ball] = self.parent[self.parent[ball]]
-            ball = self.parent[ball]
-        return ball
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def find_island(parent: cython.p_int, ball: cython.int) -> cython.int:
+    """The root of a ball's tree. The path to it is halved on the way, for next time."""
+    while parent[ball] != ball:
+        parent[ball] = parent[parent[ball]]
+        ball = parent[ball]
+    return ball
 
 
 @cython.cfunc

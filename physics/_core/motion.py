@@ -78,6 +78,7 @@ class Mover:
     x: float  # the ball that is being swept
     y: float
     radius: float
+    let_go_by: cython.int
     dx: float  # its move
     dy: float
     pusher: cython.int  # the last moving wall that changed the move, or NO_ROW
@@ -112,7 +113,7 @@ class Mover:
     def sweep(self, balls: Balls, ball: cython.int, scenery: Scenery) -> cython.void:
         """Change a ball's move so that its hard core stays out of the walls."""
         self.x, self.y, self.radius = balls.x[ball], balls.y[ball], balls.radius[ball]
-        self.pusher, self.squeezed = NO_ROW, False
+        self.let_go_by, self.pusher, self.squeezed = balls.let_go_by[ball], NO_ROW, False
         clear = self.slide(scenery, balls.dx[ball], balls.dy[ball], True)
         if not clear and self.pusher != NO_ROW:
             # In a sharp corner of moving walls, the move that is sure to be safe is their own.
@@ -175,7 +176,8 @@ class Mover:
             plane.set_moving_wall(moving, wall, self.x, self.y, core + scenery.fixtures.radius[row])
             if not (scenery.has(row) and plane.face(sqrt(dx * dx + dy * dy))):
                 continue
-            if self.squeeze.passes_over(scenery, wall, self.x, self.y, self.radius):
+            has_let_go = scenery.fixtures.number[row] == self.let_go_by
+            if has_let_go or self.squeeze.passes_over(scenery, wall, self.x, self.y, self.radius):
                 self.squeezed = True
                 continue
             depth = plane.penetration(cosine * dx + sine * dy, cosine * dy - sine * dx)

@@ -10,6 +10,7 @@ from physics._core.detector import Detector
 from physics._core.energy import EnergyGuard
 from physics._core.impacts import Impacts
 from physics._core.motion import Mover, apply_drag
+from physics._core.pinch import PinchGuard
 from physics._core.scenery import Scenery
 from physics._core.snapshot import Snapshot
 from physics._core.solver import Solver
@@ -40,6 +41,7 @@ class Simulation:
     _impacts: Impacts
     _solver: Solver
     _energy: EnergyGuard
+    _pinch: PinchGuard
     _mover: Mover
     # The views that callers get are kept until the balls change in number or move in memory.
     _positions: NDArray[np.float64] | None
@@ -50,7 +52,7 @@ class Simulation:
         self._balls, self._scenery = Balls(), Scenery()
         self._contacts, self._cache = Contacts(), WarmStartCache()
         self._detector, self._impacts = Detector(friction), Impacts(restitution, solver.threshold)
-        self._energy, self._mover = EnergyGuard(), Mover()
+        self._energy, self._pinch, self._mover = EnergyGuard(), PinchGuard(), Mover()
         self._gravity_x = self._gravity_y = 0.0
         self._positions = self._velocities = None
 
@@ -93,10 +95,15 @@ class Simulation:
     def _advance(self, dt: float) -> cython.void:
         """Bounce the impacts, solve the resting contacts, and move."""
         balls, scenery, contacts = self._balls, self._scenery, self._contacts
+        near_moving_wall = balls.body_count > balls.count
+        if near_moving_wall:
+            self._pinch.note_energies(balls)
         self._impacts.resolve(balls, scenery, contacts, dt)
         self._energy.predict_free_flight(balls, dt)
         self._solver.solve(balls, contacts, self._cache, dt)
         self._energy.enforce(balls, contacts)
+        if near_moving_wall:
+            self._pinch.enforce(balls, scenery, contacts, dt)
         self._mover.move_balls(balls, scenery, dt, dt / self._solver.substeps)
         scenery.moving.make_moves()
         apply_drag(balls, dt)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from physics._core import cython
-from physics._core.balls import POSITION_FIELD, VELOCITY_FIELD
+from physics._core.balls import NO_WALL, POSITION_FIELD, VELOCITY_FIELD
 from physics._core.fixtures import BOWL, BUMPER, MOVING_WALL, WALL
 from physics._core.impulse import ImpulseSolver
 from physics._core.limits import (
@@ -170,6 +170,7 @@ class World(Simulation):
         vx, vy = check_magnitude("vx", vx, MAX_SPEED), check_magnitude("vy", vy, MAX_SPEED)
         balls = self._balls
         balls.x[ball], balls.y[ball], balls.vx[ball], balls.vy[ball] = x, y, vx, vy
+        balls.let_go_by[ball] = NO_WALL
 
     def remove_ball(self, ball: SupportsIndex) -> None:
         """Take a ball out of play. Its row stays, at rest where it was."""

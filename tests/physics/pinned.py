@@ -14,8 +14,8 @@ import physics
 PINNED = {
     "impulse": "279e6c27daa98a4d2fc3b1c91d9c9483caeafa3d27f83cca698a1c8a319ea9b7",
     "shock": "2490220e3987a247368d606e8e9c77dac6664a61de33b726673d0629b6c86961",
-    "impulse, moving walls": "9c47e91b2639474cf4b660cc95eeefc5871231a9a47a447b8ee50c1037dd38a1",
-    "shock, moving walls": "8099dd47027964ffb0ff4c5f71964a74449b0830a3dd5ae909013ffa896c0407",
+    "impulse, moving walls": "11999056506534b60f7386ada4a5dbd54c18b84634b5fe125ad5bd34b783ce6b",
+    "shock, moving walls": "c7f6756c8d7f54a6ce131a358ab1ec91df9f190b7bfc1a26ebb345f2344b4714",
 }
 
 
