@@ -48,7 +48,7 @@ def only_elsewhere(silence: NoAnswer, addresses: Sequence[int]) -> SensorFault:
     where = " and ".join(f"{address:#04x}" for address in addresses)
     return SensorFault(
         f"{silence.clause}; something answers at {where}, but it is no chip that pimaze knows.",
-        "If that is the sensor, replace it with one that docs/building/hardware.md lists. "
+        "If that is the sensor, replace it with one that docs/building/wiring.md lists. "
         f"If it is another part, the sensor is not connected. {CHECK_WIRES}.",
     )
 

@@ -61,8 +61,9 @@ def test_each_example_is_short_and_in_the_manual(example):
 
 
 def test_the_manual_names_all_that_is_public():
-    page = (ROOT / "docs/reference/README.md").read_text()
-    page += (ROOT / "docs/developing/README.md").read_text()  # what only the shell calls
+    page = (ROOT / "docs/reference/api.md").read_text()
+    for name in "README.md", "adding.md":  # what only the shell calls
+        page += (ROOT / "docs/developing" / name).read_text()
     members = [name for kind in (api.App, api.Canvas) for name in vars(kind) if name[0] != "_"]
     assert [
         name for name in (*api.__all__, *members) if not re.search(rf"[`.]{name}\b", page)

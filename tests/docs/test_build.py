@@ -4,7 +4,9 @@ import re
 
 from tests.support import ROOT
 
-BUILD, HARDWARE = (ROOT / "docs/building" / name for name in ("README.md", "hardware.md"))
+FIRST, HANDHELD, WIRING = (
+    ROOT / "docs/building" / name for name in ("README.md", "handheld.md", "wiring.md")
+)
 
 
 def sections(page):
@@ -17,12 +19,12 @@ def sections(page):
 
 
 def test_the_wiring_table_feeds_the_pi_by_its_header_alone():
-    (fed,) = re.findall(r"\| 5 V, after the switch \|(.*?)\|", sections(HARDWARE)["wiring"])
+    (fed,) = re.findall(r"\| 5 V, after the switch \|(.*?)\|", sections(WIRING)["wiring"])
     assert "Pi pin 2" in fed and "socket" not in fed
 
 
 def test_polarity_is_checked_before_any_part_that_it_could_destroy_is_on_the_supply():
-    steps = sections(BUILD)["the-handheld-build"].partition(" 1. ")[2]
+    steps = sections(HANDHELD)["the-steps"]
     before, check, after = steps.partition("multimeter")
     assert check and "wiring diagram" not in before
     for part in "shifter", "capacitor":
@@ -30,13 +32,12 @@ def test_polarity_is_checked_before_any_part_that_it_could_destroy_is_on_the_sup
 
 
 def test_the_transistors_legs_are_named_in_their_order():
-    text = sections(HARDWARE)["optional-parts"]
+    text = sections(WIRING)["optional-parts"]
     assert re.search(r"BC337 .*flat .*collector \(C\), base \(B\) and emitter \(E\)", text)
 
 
 def test_the_sense_hat_build_is_sent_to_no_advice_about_the_handhelds_wires():
-    texts = sections(BUILD)
-    anchors = re.findall(r"\]\(#(.*?)\)", texts["the-sense-hat-build"])
-    assert anchors
-    for anchor in anchors:
-        assert not re.search("fuse|bare", texts[anchor])
+    links = re.findall(r"\]\(([^)#]*)#(.*?)\)", sections(FIRST)["the-sense-hat-build"])
+    assert links
+    for name, anchor in links:
+        assert not re.search("fuse|bare", sections(FIRST.with_name(name or FIRST.name))[anchor])

@@ -20,7 +20,7 @@ from tests.tools.service.boot_files import PI_5, ZERO_2_W
 NAMES = {"Sense HAT": "sense-hat", "WS2812": "ws2812", "HUB75": "hub75"}
 ROWS = re.findall(
     rf"^\| ({'|'.join(NAMES)}) \| (\d+)x(\d+) \| (.+?) \| (\d+) \| ([\d.]+) A \| .+? \| (\d+) \|$",
-    (ROOT / "docs/building/README.md").read_text(encoding="utf-8"),
+    (ROOT / "docs/building/panels.md").read_text(encoding="utf-8"),
     re.MULTILINE,
 )
 

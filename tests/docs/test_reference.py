@@ -1,4 +1,4 @@
-"""docs/reference/README.md says what the code does."""
+"""docs/reference says what the code does."""
 
 import json
 import re
@@ -22,7 +22,7 @@ from pimaze.web import pairing
 from tests.storage.support import FIRST, save_win
 from tests.support import ROOT, pimaze
 
-PAGE = (ROOT / "docs/reference/README.md").read_text()
+PAGE = "\n".join(page.read_text("utf-8") for page in sorted(ROOT.glob("docs/reference/*.md")))
 
 
 def table(first_heading, second_heading):
@@ -102,6 +102,8 @@ def test_every_stored_file_with_its_format_and_keys(tmp_path):
     (tmp_path / "calibration.json").write_bytes(formats.format_offsets(formats.Offsets(scale=2)))
     pairing.Pairings(tmp_path).add("Linux")
     written = table("File", "Format")
+    older = {int(written.pop(row)[0]) for row in list(written) if row.startswith("The same")}
+    assert older == set(range(1, progress_format.FORMAT))
     assert written.pop(f"levels/{ORDER_FILE}")
     assert int(written.pop("config.toml")[0]) == schema.FORMAT
     assert int(written.pop("levels/*.maze")[0]) == maze_format.FORMAT

@@ -1,6 +1,6 @@
 """Model players of the shipped games: one that aims as a child might, and one that flails.
 
-`python -m tests.games.players` prints their mean scores, which docs/playing/games.md quotes.
+`python -m tests.games.players` prints their mean scores, for docs/developing/difficulty.md.
 """
 
 import math
