@@ -55,8 +55,9 @@ def test_each_command_names_a_function_that_is_there(command):
     assert callable(pkgutil.resolve_name(f"pimaze.cli.{COMMANDS[command].handler}"))
 
 
-def test_help_the_lists_of_levels_and_the_doctor_start_without_numpy():
+def test_help_the_lists_backups_and_the_doctor_start_without_numpy():
     code = """import sys, pimaze.cli.levels, pimaze.cli.system, pimaze.tools.doctor
+import pimaze.cli.backup, pimaze.cli.players
 from pimaze.cli.main import COMMANDS, command_parser
 for command in COMMANDS: command_parser(command).format_help()
 print({"numpy", "physics"} & set(sys.modules))"""

@@ -31,7 +31,7 @@ def disk_faults_explained(state_dir: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        from pimaze.storage.folder import folder_error  # it loads numpy
+        from pimaze.storage.folder import folder_error  # the level commands need none of storage
 
         raise folder_error(state_dir, error) from error
 

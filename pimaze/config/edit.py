@@ -9,9 +9,8 @@ from typing import Any
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
-from pimaze.config.load import SETTINGS, mended, named_lines
-from pimaze.config.schema import FORMAT
-from pimaze.config.setting import Setting
+from pimaze.config import SETTINGS, mended, named_lines
+from pimaze.config.schema import FORMAT, Setting
 from pimaze.errors import ConfigError
 
 _WIDTH = 88

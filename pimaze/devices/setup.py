@@ -15,9 +15,8 @@ from hardware.clock import Clock
 from hardware.protocols import Frame
 from hardware.sensor.calibration import Offsets
 from hardware.sensor.driver import Driver
-from pimaze.config import Config, load_config
+from pimaze.config import Config, load_config, parse_config
 from pimaze.config.edit import commented_config, updated_config
-from pimaze.config.load import parse_config
 from pimaze.config.schema import SensorConfig
 from pimaze.devices.device import DisplayDevice, SetupDisplay
 from pimaze.errors import PimazeError, trying_to

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
-from pimaze.levels.endless import endless_maze
+from pimaze.levels.generate import endless_maze
 from pimaze.levels.level import Level, Mode, Tile
 from pimaze.levels.library import shipped_levels, shipped_packs
 from pimaze.maze.picture.camera import UNSCALED, PictureOptions

@@ -18,7 +18,6 @@ from pimaze.maze.picture.camera import PictureOptions
 from pimaze.maze.play import Playing
 from pimaze.maze.playthrough import Playthrough
 from pimaze.maze.prizes import Prize
-from pimaze.maze.rolling import roll_of
 from pimaze.maze.rules.feel import Difficulty
 from pimaze.maze.rules.game import Game
 from pimaze.maze.screens import MazeScreen, TileDemo, Waiting, WorldTitle
@@ -106,7 +105,7 @@ class Maze(App):
         return self._phase
 
     def current_roll(self) -> Roll:
-        return roll_of(self.game)
+        return self.playthrough.run.roll()
 
     def on_pause(self) -> None:
         self.playthrough.interrupt()

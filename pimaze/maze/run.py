@@ -1,12 +1,15 @@
-"""A level being played: its game, its picture, its ghosts, and the moments to go back to."""
+"""A level being played: its game, picture and sound, its ghosts, and the moments to go back to."""
 
 from collections.abc import Sequence, Set
 from typing import NamedTuple
 
+import numpy as np
+
 from hardware.protocols import Light
 from pimaze.draw.palette import Colour
 from pimaze.events import Event
-from pimaze.levels.level import Mode
+from pimaze.feedback import Roll, Surface
+from pimaze.levels.level import Mode, Tile, Trait, tiles_with
 from pimaze.maze.coach import Coach
 from pimaze.maze.ghost import SAMPLES_PER_SECOND, Ghost, Rival
 from pimaze.maze.picture import cards, effects, overlays
@@ -15,12 +18,20 @@ from pimaze.maze.picture.scene import Scene
 from pimaze.maze.prizes import Prize
 from pimaze.maze.rules.game import Game, Outcome, SavedGame
 from pimaze.maze.rules.shapes import Points, centre
+from pimaze.maze.rules.terrain import CONVEYORS
 from pimaze.rewind import MOMENT_TICKS, Rewinder
 from pimaze.units import TICK, TICKS_PER_SECOND
 
 _TRAIL_TICKS = TICKS_PER_SECOND // SAMPLES_PER_SECOND
 _MAX_TRAIL_POINTS = 30_000  # 25 minutes of one ball; a ghost of a longer run stops early
 _MAX_GHOSTS = 6  # balls; more would only be a haze
+
+_SURFACES: dict[str, Surface] = {
+    Tile.STICKY: Surface.STICKY,
+    Tile.ICE: Surface.ICE,
+    **dict.fromkeys(CONVEYORS, Surface.BELT),
+    **dict.fromkeys(tiles_with(Trait.GIVES_WAY), Surface.HOLLOW),
+}
 
 
 class Moment(NamedTuple):
@@ -107,6 +118,15 @@ class Run:
             self.restart()
         self.rewinder.forget()
         self.scene.afterglow.clear()
+
+    def roll(self) -> Roll:
+        """How the fastest ball is rolling. Its sound drowns out the others."""
+        state = self.game.state
+        steps = np.abs((state.positions - state.previous).view(np.complex128))
+        ball = steps.argmax()
+        x, y = state.positions[ball].tolist()
+        surface = _SURFACES.get(self.game.level.at(int(x), int(y)), Surface.WOOD)
+        return Roll(steps.item(ball) * TICKS_PER_SECOND, surface)
 
     def as_ghost(self) -> Ghost | None:
         return Ghost.from_samples(self._trail) if self._most_samples else None

@@ -10,10 +10,9 @@ from pimaze.family import PlayerError
 from pimaze.shell.carousel import Bubble
 from pimaze.shell.hosted import HostedGame
 from pimaze.shell.menus import BRIGHTNESS_STEPS, PauseMenu, greeting, list_at, paused
-from pimaze.shell.play import Countdown, resumed, to_app
+from pimaze.shell.play import WAY_OUT, Countdown, resumed, to_app
 from pimaze.shell.rest import Asleep, Levelling, Off, PairingCode
 from pimaze.shell.screen import Screen
-from pimaze.shell.way_out import WAY_OUT
 
 # Takes the screen that is shown and the command's value. Returns the screen that follows, or None
 # if there is nothing to do.

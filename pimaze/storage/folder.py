@@ -11,7 +11,7 @@ from pimaze.family import COLOURS, Family, RecordKey
 from pimaze.files.lock import TIMEOUT, FolderLock
 from pimaze.maze.ghost import BestRun, Ghost
 from pimaze.storage import formats
-from pimaze.storage.progress_format import format_family, parse_family
+from pimaze.storage.formats import format_family, parse_family
 from pimaze.storage.stored_file import NEWER, StoredFile
 
 log = logging.getLogger(__name__)

@@ -16,8 +16,8 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import Any, NamedTuple, TypeVar
 
 from hardware.sensor.calibration import Offsets
+from pimaze.config import MAX_CONFIG_BYTES, parse_config
 from pimaze.config.edit import updated_config
-from pimaze.config.load import MAX_CONFIG_BYTES, parse_config
 from pimaze.errors import ConfigError, InputError, PimazeError
 from pimaze.family import Family
 from pimaze.files import atomic, transaction
@@ -37,8 +37,7 @@ from pimaze.storage.backup import (
     zipped,
 )
 from pimaze.storage.folder import CALIBRATION, PROGRESS, StateFolder
-from pimaze.storage.formats import NewerFormatError
-from pimaze.storage.progress_format import format_family, parse_family
+from pimaze.storage.formats import NewerFormatError, format_family, parse_family
 from pimaze.storage.stored_file import MAX_BYTES, SET_ASIDE, SPARE
 
 Entry = TypeVar("Entry")

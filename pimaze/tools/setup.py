@@ -1,16 +1,16 @@
-"""The flow of `pimaze setup`. Each device asks its own questions."""
+"""The flow of `pimaze setup`, and its question about the supply. Each device asks its own."""
 
+import math
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from hardware.board import read_board
+from hardware.board import Board, read_board
 from hardware.clock import RealClock
 from hardware.errors import HardwareError
-from pimaze.config import Config
-from pimaze.config.load import SETTINGS
+from pimaze.config import SETTINGS, Config
 from pimaze.config.schema import KIND_DEFAULTS, KINDS, DisplayConfig
 from pimaze.devices.device import Library
 from pimaze.devices.fitted import (
@@ -29,16 +29,17 @@ from pimaze.errors import ConfigError, Exit, PimazeError
 from pimaze.files import paths
 from pimaze.runtime.stop import signals_handled
 from pimaze.tools.service import UNIT_FILE
-from pimaze.tools.service.install import install
-from pimaze.tools.service.libraries import install_library
+from pimaze.tools.service.install import install, install_library
 from pimaze.tools.service.machine import Machine, service_paused
-from pimaze.tools.supply import set_up_supply
 
 _NEW_DISPLAY = f"The new display needs the Pi prepared: {PREPARE}."
 # What was said of one kind of panel does not hold for another.
 _PANEL_KEYS = ("width", "height", "color_order", "rotation", "tile_width", "tile_height")
 _ON_PINS = {key: setting for key, setting in SETTINGS["parts"].items() if setting.kind is int}
 _NOT_PREPARED = f"The parts need the Pi prepared: {PREPARE}."
+
+SUPPLY_MARGIN = 0.2  # of what the supply has left for the panel, which stays unused
+MIN_LIGHT_MILLIAMPS = 100  # the least that a cap leaves for light
 
 
 @contextmanager
@@ -227,3 +228,47 @@ class Interrupts(RealClock):
         if self._is_waiting:
             self._is_waiting = False
             raise KeyboardInterrupt
+
+
+def pi_milliamps(board: Board | None) -> int:
+    """An allowance for the Pi and its sensor. An unknown one counts as the hungriest."""
+    if board is None or board.is_pi5:
+        return 2400
+    return 400 if board.model.startswith("Zero") else 1400
+
+
+def set_up_supply(session: SetupSession) -> None:
+    """Lower the cap to what the supply can give, or offer to raise it."""
+    console, config = session.console, session.files.load()
+    display = display_of(config, session.board)
+    if (dark := display.dark_milliamps()) is None:
+        return
+    old = display.milliamps()
+    supply = console.milliamps(
+        "How many amps can the panel's supply give at 5 V? That is printed on it, as in 5V 2.4A. "
+        f"If a fuse is rated for less, give that. Enter alone keeps the current cap, {old:g} mA."
+    )
+    if supply is None:
+        return
+    parts = sum(part.milliamps() for part in parts_of(config).values())
+    shared = console.confirm("Does the same supply feed the Pi?", default=True)
+    taken = pi_milliamps(session.board) + parts if shared else 0
+    cap, least = int((supply - taken) * (1 - SUPPLY_MARGIN)), int(dark) + MIN_LIGHT_MILLIAMPS
+    if cap >= least:  # a panel may be unable to draw that much
+        capped = replace(config, display=replace(config.display, max_milliamps=cap))
+        cap = int(display_of(capped, session.board).milliamps())
+    if cap < least:
+        cap = int(min(least, old))
+        amps = math.ceil((least / (1 - SUPPLY_MARGIN) + taken) / 100) / 10
+        console.say(
+            f"That supply is too weak: this toy needs {amps:g} A or more. Until it has that, the "
+            "picture is very dim, and the Pi may restart."
+        )
+    elif cap > old and not console.confirm(
+        f"That would allow the panel {cap} mA, and it now has {old:g}. Raise the cap? Do so only "
+        "if the wires carry that much.",
+        default=False,
+    ):
+        return
+    session.files.change("display", {"max_milliamps": cap})
+    console.say(f"The panel may draw {cap} mA.")

@@ -21,9 +21,9 @@ from pimaze.levels.maze_format import SUFFIX, format_maze, header_lines
 from pimaze.maze.rules.feel import Difficulty
 from pimaze.web import drawing
 from pimaze.web.api import Backend, done, failure, field, read_json
+from pimaze.web.drawing import survey
 from pimaze.web.library import LevelLibrary, Origin
 from pimaze.web.limits import HttpError
-from pimaze.web.mistakes import survey
 from pimaze.web.remote import Message
 
 MAX_PIXEL = 10**5  # beyond the side of any picture

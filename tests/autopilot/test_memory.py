@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from pimaze.autopilot import nodes, routes, search
+from pimaze.autopilot import routes, search
 from pimaze.autopilot.check import check_level
 from pimaze.maze.rules.playfield import Playfield
 from tests.autopilot.support import TickingClock, drawn
@@ -52,7 +52,7 @@ def test_forgetting_routes_changes_no_plan(monkeypatch):
 )
 def test_forgetting_nodes_and_memos_changes_no_plan(rows, monkeypatch):
     plan = check_level(drawn(rows), TickingClock(), polish=False).plan
-    monkeypatch.setattr(nodes, "MAX_NODE_BYTES", 0)
+    monkeypatch.setattr(search, "MAX_NODE_BYTES", 0)
     monkeypatch.setattr(routes, "MAX_MEMO_BYTES", 0)
     monkeypatch.setattr(routes, "MAX_ROUTES", 0)
     assert check_level(drawn(rows), TickingClock(), 1000, polish=False).plan == plan is not None
@@ -61,7 +61,7 @@ def test_forgetting_nodes_and_memos_changes_no_plan(rows, monkeypatch):
 @pytest.mark.slow
 def test_a_search_holds_no_more_worlds_of_a_vast_level_than_fit(monkeypatch):
     rows = ["S" + "." * 99 + "U" * 60, *["." * 100 + "U" * 60] * 79]
-    monkeypatch.setattr(nodes, "MAX_NODE_BYTES", 1_500_000)
+    monkeypatch.setattr(search, "MAX_NODE_BYTES", 1_500_000)
     held, share_done = [], search._share_done
 
     def counted(*evaluations):

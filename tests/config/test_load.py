@@ -7,8 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pimaze.config import Config, load_config
-from pimaze.config.load import SETTINGS, parse_config
+from pimaze.config import SETTINGS, Config, load_config, parse_config
 from pimaze.errors import ConfigError, Location
 from tests.support import pimaze
 

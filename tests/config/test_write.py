@@ -4,9 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from pimaze.config import Config
+from pimaze.config import SECTIONS, Config, parse_config
 from pimaze.config.edit import commented_config, updated_config
-from pimaze.config.load import SECTIONS, parse_config
 from pimaze.errors import ConfigError
 
 PATH = Path("config.toml")

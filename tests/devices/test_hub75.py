@@ -17,7 +17,7 @@ from hardware.clock import RealClock
 from hardware.errors import HardwareError
 from hardware.leds import hub75
 from hardware.sensor.mock import MockSensor
-from pimaze.config.load import parse_config
+from pimaze.config import parse_config
 from pimaze.config.schema import DisplayConfig
 from pimaze.devices.device import Library
 from pimaze.devices.fitted import display_of, fitted
@@ -25,7 +25,7 @@ from pimaze.devices.hub75 import Hub75
 from pimaze.devices.setup import InputEnded
 from pimaze.errors import ConfigError, PimazeError
 from pimaze.runtime.opened import open_devices
-from pimaze.tools.service.libraries import install_library
+from pimaze.tools.service.install import install_library
 from pimaze.tools.setup import set_up
 from tests.devices.rig import doctor
 from tests.support import PIMAZE, ROOT, pimaze

@@ -9,11 +9,11 @@ import pytest
 from hardware.board import Board
 from hardware.errors import UnfixableError
 from hardware.leds.hub75 import SIZES
-from pimaze.config.load import parse_config
+from pimaze.config import parse_config
 from pimaze.config.schema import KINDS
 from pimaze.devices.fitted import display_of
 from pimaze.maze.catalogue import levels_for
-from pimaze.tools.supply import MARGIN, pi_milliamps
+from pimaze.tools.setup import SUPPLY_MARGIN, pi_milliamps
 from tests.support import ROOT
 from tests.tools.service.boot_files import PI_5, ZERO_2_W
 
@@ -44,6 +44,6 @@ def test_a_row(name, width, height, pi, fps, amps, levels, monkeypatch):
 
     display = display_of(config, board)
     assert int(fps) == min(int(1 / display.frame_seconds()), config.display.max_fps)
-    milliamps = display.milliamps() / (1 - MARGIN) + pi_milliamps(board)
+    milliamps = display.milliamps() / (1 - SUPPLY_MARGIN) + pi_milliamps(board)
     assert float(amps) == math.ceil(milliamps / 500) / 2
     assert int(levels) == len(levels_for(display.size()))

@@ -9,14 +9,13 @@ import pytest
 
 from pimaze.cli.flags import COMMANDS
 from pimaze.cli.main import INTERRUPTED, command_parser
-from pimaze.config import schema
-from pimaze.config.load import SECTIONS, SETTINGS
+from pimaze.config import SECTIONS, SETTINGS, schema
 from pimaze.errors import Exit
 from pimaze.family import GameRecord
 from pimaze.levels import maze_format
 from pimaze.levels.library import ORDER_FILE
 from pimaze.sim.simulation import GESTURES
-from pimaze.storage import backup, formats, progress_format
+from pimaze.storage import backup, formats
 from pimaze.storage.folder import StateFolder
 from pimaze.web import pairing
 from tests.storage.support import FIRST, save_win
@@ -103,7 +102,7 @@ def test_every_stored_file_with_its_format_and_keys(tmp_path):
     pairing.Pairings(tmp_path).add("Linux")
     written = table("File", "Format")
     older = {int(written.pop(row)[0]) for row in list(written) if row.startswith("The same")}
-    assert older == set(range(1, progress_format.FORMAT))
+    assert older == set(range(1, formats.PROGRESS_FORMAT))
     assert written.pop(f"levels/{ORDER_FILE}")
     assert int(written.pop("config.toml")[0]) == schema.FORMAT
     assert int(written.pop("levels/*.maze")[0]) == maze_format.FORMAT
@@ -112,7 +111,7 @@ def test_every_stored_file_with_its_format_and_keys(tmp_path):
     stored = {path for path in tmp_path.rglob("*.*") if path.suffix != ".bak"}
     assert stored == {path for pattern in written for path in tmp_path.glob(pattern)}
     for pattern, (version, holds) in written.items():
-        module = {"progress.json": progress_format, "pairings.json": pairing}.get(pattern, formats)
-        assert int(version) == module.FORMAT
+        own = {"progress.json": formats.PROGRESS_FORMAT, "pairings.json": pairing.FORMAT}
+        assert int(version) == own.get(pattern, formats.FORMAT)
         if Path(pattern).suffix == ".json":
             assert code_words(holds) == keys_within(json.loads((tmp_path / pattern).read_text()))

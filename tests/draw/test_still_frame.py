@@ -5,7 +5,7 @@ import pytest
 
 from pimaze.config import Config
 from pimaze.devices.fitted import display_of
-from pimaze.levels.endless import endless_maze
+from pimaze.levels.generate import endless_maze
 from pimaze.levels.level import CLEAR_WALLS, Level, Tile, WallColour
 from pimaze.levels.library import shipped_levels, shipped_packs
 from pimaze.levels.maze_format import parse_maze

@@ -9,7 +9,7 @@ from hardware.leds.dimmer import Dimmer
 from hardware.leds.plan import light_budget
 from pimaze.draw.signs import spirit_level
 from pimaze.importing.loading import load_level
-from pimaze.levels.endless import endless_maze
+from pimaze.levels.generate import endless_maze
 from pimaze.levels.level import CLEAR_WALLS, Level, Tile
 from pimaze.maze.catalogue import levels_for
 from pimaze.maze.picture.camera import PictureOptions

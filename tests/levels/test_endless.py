@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pimaze.levels.endless import endless_maze
+from pimaze.levels.generate import endless_maze
 from pimaze.levels.level import validate
 from tests.levels.mazes import put, route
 

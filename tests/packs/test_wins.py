@@ -6,8 +6,7 @@ import math
 import pytest
 
 from pimaze.autopilot.check import check_level
-from pimaze.levels.endless import endless_maze
-from pimaze.levels.generate import generate
+from pimaze.levels.generate import endless_maze, generate
 from pimaze.maze.rules.game import Outcome
 from tests.autopilot.support import TickingClock, play_by_hand
 from tests.packs import steady

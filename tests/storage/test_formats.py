@@ -30,8 +30,7 @@ from pimaze.maze.ghost import MAX_POINTS, Ghost
 from pimaze.memory import MAX_SAVED_CHARACTERS, MAX_SCORE, saved_text
 from pimaze.storage import formats
 from pimaze.storage.folder import StateFolder
-from pimaze.storage.formats import NewerFormatError
-from pimaze.storage.progress_format import format_family, parse_family
+from pimaze.storage.formats import NewerFormatError, format_family, parse_family
 from pimaze.storage.stored_file import MAX_BYTES
 from tests.storage.support import (
     FIRST,

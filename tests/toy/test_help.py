@@ -4,8 +4,7 @@ import pytest
 
 from pimaze.levels.level import Mode
 from pimaze.levels.library import shipped_levels, shipped_packs
-from pimaze.maze.coach import Coach, Help
-from pimaze.maze.route import Headway
+from pimaze.maze.coach import Coach, Headway, Help
 from pimaze.maze.rules.game import Game
 from pimaze.units import TICK, ticks
 from tests.game.support import throw

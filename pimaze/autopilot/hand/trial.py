@@ -10,7 +10,7 @@ from typing import NamedTuple
 from pimaze.autopilot.hand import PROFILES, Profile
 from pimaze.autopilot.hand.model import HandModel
 from pimaze.errors import InputError
-from pimaze.levels.endless import endless_maze
+from pimaze.levels.generate import endless_maze
 from pimaze.levels.level import Level
 from pimaze.maze.rules.feel import Difficulty
 from pimaze.maze.rules.game import Game, Outcome

@@ -1,27 +1,30 @@
-"""Installing or upgrading the service: its files, the boot files, and starting it."""
+"""Installing or upgrading the service and the page: their files, their libraries, their start."""
 
+import importlib
+import importlib.util
 import logging
 import os
 import re
+import socket
+import subprocess
+import sys
 import sysconfig
 from collections.abc import Sequence
 from pathlib import Path
 
 from hardware.board import boot_config, read_board
 from hardware.errors import UDEV_SECONDS
-from pimaze.config import Config, load_config
+from pimaze.config import Config, load_config, parse_config
 from pimaze.config.edit import commented_config, updated_config
-from pimaze.config.load import parse_config
-from pimaze.devices.device import Needs
+from pimaze.devices.device import Library, Needs
 from pimaze.devices.fitted import fitted, found_display, needs_of
 from pimaze.errors import InputError, PimazeError
 from pimaze.files import paths
 from pimaze.files.text import read_bytes
 from pimaze.tools import service
-from pimaze.tools.service import shipped, web
+from pimaze.tools.service import shipped
 from pimaze.tools.service.changes import Change, confirm, find_boot_files, made, outstanding, show
-from pimaze.tools.service.libraries import install_library
-from pimaze.tools.service.machine import Machine, run_tool, service_state, try_tool
+from pimaze.tools.service.machine import Machine, run_tool, service_state, stop_page, try_tool
 
 _log = logging.getLogger(__name__)
 
@@ -36,6 +39,8 @@ _APP_SETTINGS = f"""\
 [Service]
 Environment="APP_OPTION=--app {service.APP}"
 """
+
+_PAGE_PACKAGE = "python3-aiohttp"
 
 
 def install(
@@ -71,7 +76,7 @@ def install(
             *device_files(machine, needs),
             *extra,
             *([Change(link, Path(service.UNIT_FILE))] if enabled else []),
-            *web.changes(machine, page, program),
+            *_page_changes(machine, page, program),
             *_boot_changes(machine, needs, required=live),
         ]
     )
@@ -89,12 +94,12 @@ def install(
     if live:
         for library in libraries:
             install_library(library)
-        web.prepare(machine, page)
+        _prepare_page(machine, page)
         was_playing = service_state() == "active"
         held_back = any(device.is_held_back() for device in devices)
         needs_reboot = held_back or any(change.needs_reboot for change in changes)
         playing = _switch_on(changes, enabled, was_playing, needs_reboot)
-        web.switch_on(machine)
+        _start_page(machine)
         print(_next_step(config, enabled, playing, needs_reboot))
     else:
         with made(changes):
@@ -244,3 +249,66 @@ def _waiting_lines(needs: Needs) -> bytes:
         f"/bin/sh -c 'until [ -e {node} ]; do sleep 0.1; done'\n"
         for node in needs.late_nodes
     ).encode()
+
+
+def install_library(library: Library) -> None:
+    """Have pip put it beside pimaze, where the service's user can read it."""
+    print(f"Installing {library.title}.", flush=True)
+    words = [sys.executable, "-m", "pip", "install", "--no-cache-dir", library.requirement]
+    if subprocess.run(words, stdin=subprocess.DEVNULL, umask=0o022).returncode:
+        raise PimazeError(
+            f"{library.title} could not be installed. The lines above say why.",
+            "Check the network, and run this again. A 32-bit system first needs "
+            "`sudo apt install g++`.",
+        )
+    importlib.invalidate_caches()
+
+
+def _has_page(machine: Machine) -> bool:
+    return machine.path(service.WEB_SOCKET_FILE).exists()
+
+
+def _page_changes(machine: Machine, choice: bool | None, program: Path) -> list[Change]:
+    """The page's units. With no `choice` it stays as it was: on, disabled or absent."""
+    if not (_has_page(machine) if choice is None else choice):
+        return [Change(machine.path(place, follow=False), None) for place in service.WEB_FILES]
+    link = machine.path(service.WEB_LINK, follow=False)
+    return [
+        Change(machine.path(service.WEB_SERVICE_FILE), shipped(service.WEB_SERVICE, program)),
+        Change(machine.path(service.WEB_SOCKET_FILE), shipped(service.WEB_SOCKET)),
+        *([Change(link, Path(service.WEB_SOCKET_FILE))] if choice else []),
+    ]
+
+
+def _prepare_page(machine: Machine, choice: bool | None) -> None:
+    """Stop the page, or install its package. This runs before any file is changed."""
+    if choice is False:
+        stop_page()
+    elif (choice or _has_page(machine)) and not importlib.util.find_spec("aiohttp"):
+        if not any(folder.endswith("python3/dist-packages") for folder in sys.path):
+            raise PimazeError(
+                "the workshop page needs aiohttp, so nothing was changed.",
+                f"Run `{sys.executable} -m pip install aiohttp`, and then this again.",
+            )
+        print(f"Installing the system package {_PAGE_PACKAGE}.", flush=True)
+        run_tool("apt-get", "update")
+        run_tool("apt-get", "install", "--yes", "--no-install-recommends", _PAGE_PACKAGE)
+
+
+def _start_page(machine: Machine) -> None:
+    """Start the page once its files are in place. A server of the last version is ended first."""
+    if not machine.path(service.WEB_LINK, follow=False).is_symlink():
+        return
+    stop_page()
+    if try_tool("systemctl", "start", service.WEB_SOCKET) is None:
+        print(
+            "The workshop page has not started; another program may have its port. "
+            f"`systemctl status {service.WEB_SOCKET}` says why."
+        )
+        return
+    listening = run_tool("systemctl", "show", "--property=Listen", "--value", service.WEB_SOCKET)
+    port = listening.split()[0].rpartition(":")[2]  # a drop-in may have changed it
+    # An IPv4 address is for phones that do not know `.local` names.
+    addresses = [each for each in (try_tool("hostname", "-I") or "").split() if ":" not in each]
+    hosts = [f"{socket.gethostname().partition('.')[0]}.local", *addresses[:1]]
+    print("The workshop page is at", " or ".join(f"http://{host}:{port}/" for host in hosts))

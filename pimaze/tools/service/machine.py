@@ -16,7 +16,7 @@ from hardware.board import ROOT, read_board, system_file
 from pimaze.errors import InputError, PimazeError, trying_to
 from pimaze.files import paths
 from pimaze.runtime.stop import STOP_SIGNALS, signals_handled
-from pimaze.tools.service import UNIT
+from pimaze.tools.service import UNIT, WEB_SERVICE, WEB_SOCKET
 
 _log = logging.getLogger(__name__)
 
@@ -84,6 +84,13 @@ def service_state() -> str:
     """The unit's state: active, activating (also between restarts), failed or inactive."""
     state = try_tool("systemctl", "show", "--property=ActiveState", "--value", UNIT)
     return "inactive" if state is None else state  # None where there is no systemd
+
+
+def stop_page() -> None:
+    """Stop the workshop page, and forget its failures."""
+    for unit in WEB_SOCKET, WEB_SERVICE:
+        for verb in "stop", "reset-failed":
+            try_tool("systemctl", verb, unit)  # it may not be installed
 
 
 @contextlib.contextmanager

@@ -8,9 +8,8 @@ import shutil
 from pimaze.errors import PimazeError, trying_to
 from pimaze.files import paths
 from pimaze.tools import service
-from pimaze.tools.service import web
 from pimaze.tools.service.changes import Change, confirm, find_boot_files, made, outstanding, show
-from pimaze.tools.service.machine import Machine, run_tool, service_state, try_tool
+from pimaze.tools.service.machine import Machine, run_tool, service_state, stop_page, try_tool
 
 _log = logging.getLogger(__name__)
 
@@ -50,7 +49,7 @@ def uninstall(machine: Machine, *, ask: bool, dry_run: bool, purge: bool) -> Non
 
 
 def _switch_off() -> None:
-    web.switch_off()
+    stop_page()
     if service_state() != "inactive":
         run_tool("systemctl", "stop", service.UNIT)
     try_tool("systemctl", "stop", service.PREPARE_UNIT)  # it may never have run

@@ -4,7 +4,7 @@ import pytest
 
 from hardware.board import Board
 from pimaze.devices.fitted import display_of
-from pimaze.tools.supply import set_up_supply
+from pimaze.tools.setup import set_up_supply
 from tests.tools.service.boot_files import PI_4, PI_5, ZERO_2_W
 from tests.tools.wizard.builder import Bench
 from tests.tools.wizard.test_parts import answered
