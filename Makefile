@@ -10,7 +10,7 @@ PIP_INSTALL := "$(BIN)/python" -m pip install --quiet --disable-pip-version-chec
 # The tests start pimaze hundreds of times, so its bytecode is kept even where that is turned off.
 PYTEST := PYTHONDONTWRITEBYTECODE= "$(BIN)/python" -m pytest
 DONE := $(VENV)/installed
-SOLVER := setup.py $(wildcard physics/*.py physics/*/*.py)
+COMPILED := setup.py $(wildcard physics/*.py physics/*/*.py hardware/leds/flashes.p*)
 
 .PHONY: help play test lint test-slow test-sweep test-curve test-packaging test-system test-kernel test-arm install uninstall clean
 .PHONY: benchmark benchmark-physics benchmark-daemon benchmark-frame benchmark-limits benchmark-hub75 case
@@ -108,7 +108,7 @@ uninstall: ## on a Pi, with sudo, remove the toy (ARGS=--purge takes config and 
 clean: ## remove the venv and all that was built
 	if [ -f "$(VENV)/pyvenv.cfg" ]; then rm -r "$(VENV)"; fi
 	rm -rf build dist pimaze.egg-info
-	rm -f physics/*.so
+	rm -f physics/*.so hardware/leds/*.so
 
 # A dangling link counts as missing, so a venv whose Python was removed is made anew.
 $(BIN)/python:
@@ -121,7 +121,7 @@ $(BIN)/python:
 	@rm -rf "$(DONE)"
 	@"$(PYTHON)" -m venv --without-pip "$(VENV)"
 
-$(DONE)/pimaze: $(BIN)/python pyproject.toml $(SOLVER)
+$(DONE)/pimaze: $(BIN)/python pyproject.toml $(COMPILED)
 	@echo "Installing pimaze into $(VENV) and building its solver: half a minute on a PC." >&2
 	@"$(BIN)/python" -m ensurepip >/dev/null
 	@$(PIP_INSTALL) --editable . $(foreach pin,$(PINS),'$(pin)') >&2

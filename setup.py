@@ -1,4 +1,4 @@
-"""Compile physics/_core into one extension. Without a compiler the install goes on without it."""
+"""Compile physics/_core and the flash limiter. Without a compiler, both run interpreted."""
 
 import ast
 import os
@@ -12,11 +12,11 @@ from setuptools.errors import CCompilerError, ExecError, PlatformError
 
 CORE = Path("physics", "_core")
 CORE_PACKAGE = "physics._core"
+SOLVER, LIMITER = "physics._compiled", "hardware.leds.flashes"
 
 DIRECTIVES = {
     "language_level": 3,
     "infer_types": True,
-    "cdivision": True,
     "auto_pickle": False,
     "warn.unreachable": False,
     "binding": False,
@@ -61,21 +61,36 @@ def bundle() -> str:
     return "\n".join([head, *parts.values(), f"FINGERPRINT = {fingerprint}\n"])
 
 
+def sources_of(name: str) -> dict[str, str]:
+    """The text of each file that Cython reads for an extension, by its suffix."""
+    if name == SOLVER:
+        return {".py": headed(bundle(), cdivision=True)}
+    module = Path(*name.split("."))
+    code, types = (module.with_suffix(end).read_text(encoding="utf-8") for end in (".py", ".pxd"))
+    return {".py": headed(code, annotation_typing=False), ".pxd": types}
+
+
+def headed(code: str, **directives: bool) -> str:
+    listed = ",".join(f"{key}={value}" for key, value in (DIRECTIVES | directives).items())
+    return f"# cython: {listed}\n{code}"
+
+
 class BuildCore(build_ext):
     """Bundle, translate and compile."""
 
     def translate(self, name: str) -> Path:
         """Write the extension's C, unless it is up to date, and return its path."""
-        source = Path(self.build_temp, "_compiled.py")
+        source = Path(self.build_temp, *name.split(".")).with_suffix(".py")
         draft, target = source.with_name("draft.c"), source.with_suffix(".c")
         source.parent.mkdir(parents=True, exist_ok=True)
-        directives = ",".join(f"{key}={value}" for key, value in DIRECTIVES.items())
-        text = f"# cython: {directives}\n{bundle()}"
-        if not (target.exists() and source.exists() and source.read_text(encoding="utf-8") == text):
-            target.unlink(missing_ok=True)
-            source.write_text(text, encoding="utf-8")
+        for suffix, text in sources_of(name).items():
+            copy = source.with_suffix(suffix)
+            if not (copy.exists() and copy.read_text(encoding="utf-8") == text):
+                target.unlink(missing_ok=True)
+                copy.write_text(text, encoding="utf-8")
+        if not target.exists():
             # In a process of its own, whose memory is free again when the C compiler needs it.
-            command = [sys.executable, "-m", "cython", "--module-name", name]
+            command = [sys.executable, "-m", "cython", "--module-name", name, "-I", self.build_temp]
             self.spawn([*command, "-o", str(draft), str(source)])
             draft.replace(target)
         return target
@@ -95,6 +110,6 @@ class BuildCore(build_ext):
 
 
 setup(
-    ext_modules=[Extension("physics._compiled", sources=[], optional=True)],
+    ext_modules=[Extension(name, sources=[], optional=True) for name in (SOLVER, LIMITER)],
     cmdclass={"build_ext": BuildCore},
 )

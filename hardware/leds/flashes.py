@@ -9,192 +9,268 @@ No LED ever draws more for the limiter, so the current cap holds and going dark 
 It cannot refuse a fall, and so it decides at each rise: after three falls within a second, a rise
 needs a permit. There are permits for a quarter of the LEDs. Without one, the LED stays dim.
 
-A shaken heap runs all of this in every frame, on a few dozen LEDs, so the cost is in the number and
-kind of numpy's calls. `take` and `dot` cost a fraction of indexing, broadcasting and reducing,
-and a constant that is an array already saves half of a call.
+A shaken heap runs all of this in every frame, so setup.py compiles this file, with the C types in
+flashes.pxd. Python then loads that build in its place: rebuild it after a change.
 """
 
 import math
-from typing import TypeVar
+from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from hardware.protocols import Frame, Light
 
 MAX_FLASHING_SHARE = 0.25  # of the LEDs
 WINDOW = 1.05  # s; over one, because the wire may take longer for one frame than for the next
 
-_MEASURES = np.array([[0.2126, 0.7152, 0.0722], [1, -1, -1]], np.float32)  # luminance, redness
-_THRESHOLDS = np.array([0.1, 20 / 320], np.float32) * 0.99  # of white, less a margin for rounding
-_PALING = np.array([[-0.5], [0.25], [0.25]], np.float32)  # one less redness, at the same current
-_ONES = np.ones((3, 3), np.float32)  # a product with these adds up red, green and blue
-_ZERO = np.array(0, np.float32)
-_NO_CEILING = np.array(1024, np.float32)  # above any signal
-_MIN_SHARE_IN_HUE = np.array(0.5, np.float32)  # of its redness; with less, a held LED is paled
+# These two are shares of white, less a margin for rounding.
+_LUMINANCE_THRESHOLD, _REDNESS_THRESHOLD = 0.99 * 0.1, 0.99 * 20 / 320
+_MIN_SHARE_IN_HUE = 0.5  # of its redness; with less, a held LED is paled
 _HELD_RISE = 0.9  # of a threshold; a held LED may rise this far
 _WHITE_SECONDS = 2.0  # the dimmest white stays the measure this long
-_FAST_PERIOD = np.array(0.3)  # s from fall to fall; at this pace an LED will soon need a permit
+_FAST_PERIOD = 0.3  # s from fall to fall; at this pace an LED will soon need a permit
 _CROWD_SHARE = 0.5  # of the permits, while they are short; the rest are kept for a ball
-_NEW_HUE = np.array(0.1, np.float32)  # change in a colour's share of an LED's light
+_NEW_HUE = 0.1  # change in a colour's share of an LED's light
 _MAX_BALL_LEDS = 16  # white LEDs that can be balls
 _NEAR_BALL_SHARE = 1 / 12  # of the panel, round each ball
+_NEVER = -math.inf
 
-Indexes = NDArray[np.intp]
-Mask = NDArray[np.bool_]
-Value = TypeVar("Value", np.uint8, np.float32)
+Values = Sequence[float]  # of a picture's light, in a row
 
 
 class FlashLimiter:
-    """Holds LEDs back. Its arrays have each LED's luminance, and then each LED's redness."""
+    """Holds LEDs back that would flash with too many others."""
 
     def __init__(self, size: tuple[int, int], max_white: float) -> None:
         """Set the thresholds from `max_white`, the configured white, which no app can raise."""
+        width, height = size
+        self._leds = [_Led(index, width) for index in range(width * height)]
         self._max_white = max_white
-        self._leds = leds = size[0] * size[1]
-        self._led_of = np.arange(2 * leds) % leds
-        self._places = np.add.outer(1j * np.arange(size[1]), np.arange(size[0])).ravel()
-        self._max_permits = int(MAX_FLASHING_SHARE * leds)
-        zeros = np.zeros(2 * leds, np.float32)
-        self._ways = zeros - 1  # 1 since a rise, and -1 since a fall
-        self._extremes = zeros.copy()  # the peak or the valley since then, times the way
-        self._turned_at = np.full((2 * leds, 5), -math.inf)  # the last transitions, newest first
-        self._permitted_until = np.full(leds, -math.inf)
-        self._short_until = -math.inf
-        self._white, self._white_at = math.inf, -math.inf
-        self._thresholds = self._held_rises = zeros
-        self._last_light: Light = np.zeros((leds, 3), np.float32)
-        self._last_shown = b""
+        self._max_permits = int(MAX_FLASHING_SHARE * width * height)
+        self._white, self._white_at, self._short_until = math.inf, _NEVER, _NEVER
+        self._last_light: Light = np.zeros((height, width, 3), np.float32)
 
     def frame(self, frame: Frame, light: Light, white: float, now: float) -> Frame:
         """The frame itself, or a copy with some LEDs dimmed.
 
         The dimmer made it from `light`, and `white` is the panel's white at the brightness now.
         """
-        white = min(white, self._max_white)
-        if white == self._white:
-            self._white_at = now
-        elif white < self._white or now > self._white_at + _WHITE_SECONDS:
-            # A picture that is turned down is judged by the white that is left.
-            self._white, self._white_at = white, now
-            self._thresholds = np.repeat(_THRESHOLDS * white, self._leds)
-            self._held_rises = _HELD_RISE * self._thresholds
-            self._last_shown = b""
-        if frame.tobytes() != self._last_shown:  # where nothing has changed, nothing can turn
-            frame = self._limit(frame, light, now)
-            self._last_shown = frame.tobytes()
+        has_new_thresholds = self._follow_white(min(white, self._max_white), now)
+        values, changed, asking = frame.tobytes(), [], []
+        if len(values) != 3 * len(self._leds):
+            raise ValueError(f"a frame of shape {frame.shape} is not this panel's")
+        for led in self._leds:
+            if led.take(values) or has_new_thresholds:
+                changed.append(led)
+                if led.permitted_until <= now and (led.is_spent(now) or led.is_fast(now)):
+                    asking.append(led)
+        if asking and (held := self._refuse(asking, light, now)):
+            frame = _holding(frame, held)
+        for led in changed:
+            led.show(now)
         self._last_light = light
         return frame
 
-    def _limit(self, frame: Frame, light: Light, now: float) -> Frame:
-        signals, turning = self._measure(frame)
-        if len(turning):
-            history = self._turned_at.take(turning, 0)
-            # Before a rise, transitions 0, 2 and 4 are falls. A rolling ball leaves only one.
-            if history[history[:, 2].argmax(), 2] > now - WINDOW:
-                held = self._refuse(turning, history, light, now)
-                if len(held):
-                    frame = self._hold(frame, held)
-                    signals, turning = self._measure(frame)
-                    history = self._turned_at.take(turning, 0)
-            times = history.ravel()
-            times[1:] = times[:-1]
-            times[::5] = now
-            self._turned_at[turning] = history
-            self._extremes[turning] = signals[turning] = -signals[turning]
-            self._ways[turning] = -self._ways[turning]
-        self._extremes = np.maximum(self._extremes, signals)
-        return frame
+    def _follow_white(self, white: float, now: float) -> bool:
+        """Judge a picture that is turned down by the white that is left. Has the measure moved?"""
+        if white == self._white:
+            self._white_at = now
+        elif white < self._white or now > self._white_at + _WHITE_SECONDS:
+            self._white, self._white_at = white, now
+            for led in self._leds:
+                led.luminance.threshold = _LUMINANCE_THRESHOLD * white
+                led.redness.threshold = _REDNESS_THRESHOLD * white
+            return True
+        return False
 
-    def _measure(self, frame: Frame) -> tuple[Light, Indexes]:
-        """Measure a frame: its signals, and the indexes of those that reverse.
-
-        A falling signal and its extreme are negated, so that one comparison serves both directions.
-        """
-        signals = _MEASURES.dot(frame.reshape(-1, 3).astype(np.float32).T).ravel()
-        signals = np.maximum(signals, _ZERO) * self._ways
-        return signals, (self._extremes - signals >= self._thresholds).nonzero()[0]
-
-    def _refuse(
-        self, turning: Indexes, history: NDArray[np.float64], light: Light, now: float
-    ) -> Indexes:
-        """Hand out permits, and return the LEDs that may not rise.
+    def _refuse(self, asking: list["_Led"], light: Light, now: float) -> list["_Led"]:
+        """Those of these LEDs that may not rise.
 
         A crowd that flickers is stopped one flash early. That leaves each of its LEDs a rise for
         when it has something new to show, as when a trapdoor's warning ends and it opens.
         """
-        leds, is_recent = self._led_of[turning], history > now - WINDOW
-        rises, permitted = np.signbit(self._ways[turning]), self._permitted_until > now
-        spent = rises & is_recent[:, 4]
-        taken = int(np.count_nonzero(permitted))
-        room = self._max_permits * (_CROWD_SHARE if now < self._short_until else 1) - taken
-        held, lacking = leds[:0], rises & ~permitted[leds]
-        if np.count_nonzero(lacking) > room:
-            was_lit = _colours(self._last_light, leds).dot(_ONES[0]) > _ZERO  # else nothing is new
-            fast = was_lit & is_recent[:, 2] & (history[:, 0] < history[:, 2] + _FAST_PERIOD)
-            asking, spent_leds = np.zeros(self._leds, bool), np.zeros(self._leds, bool)
-            asking[leds[lacking & (spent | fast)]] = spent_leds[leds[spent]] = True
-            if len(crowd := asking.nonzero()[0]) > max(room, 0):
-                if len(crowd) > self._max_permits * _CROWD_SHARE:  # it would leave none for a ball
-                    self._short_until = now + WINDOW
-                is_new = _differ_in_hue(_colours(light, crowd), _colours(self._last_light, crowd))
-                asking[crowd] = is_waiting = spent_leds[crowd] | ~is_new
-                if spare := self._max_permits - taken:
-                    asking[self._favoured(crowd, is_waiting, is_new, light)[:spare]] = False
-                held, spent = asking.nonzero()[0], spent & ~asking[leds]
-        if len(spending := leds[spent]):
-            np.maximum.at(self._permitted_until, spending, history[:, 4][spent] + WINDOW)
+        spare = self._max_permits
+        for led in self._leds:
+            spare -= led.permitted_until > now
+        kept = self._max_permits * (1 - _CROWD_SHARE) if now < self._short_until else 0
+        crowd, colours, last_colours = [], _flat(light), _flat(self._last_light)
+        for led in asking:
+            at = led.at
+            if (
+                led.is_spent(now)
+                or last_colours[at]
+                or last_colours[at + 1]
+                or last_colours[at + 2]
+            ):
+                crowd.append(led)  # one that was black has nothing new to wait for
+        if len(crowd) <= max(spare - kept, 0):
+            return []
+        if len(crowd) > self._max_permits * _CROWD_SHARE:  # it would leave none for a ball
+            self._short_until = now + WINDOW
+
+        # The spare permits go to those that are in a new hue or near a ball, nearest first.
+        balls, near = self._balls() if spare else [], _NEAR_BALL_SHARE * len(self._leds) / math.pi
+        held, favoured = [], []
+        for led in crowd:
+            is_new = _differs_in_hue(colours, last_colours, led.at)
+            if led.is_spent(now) or not is_new:
+                distance = led.squared_distance(balls)
+                if is_new or distance <= near:
+                    favoured.append((distance, led.at, led))
+                else:
+                    held.append(led)
+        if len(favoured) > spare:
+            held += [each[2] for each in sorted(favoured)[spare:]]
         return held
 
-    def _favoured(self, leds: Indexes, is_waiting: Mask, is_new: Mask, light: Light) -> Indexes:
-        """The waiting LEDs that are in a new hue or near a ball, nearest first.
+    def _balls(self) -> list["_Led"]:
+        """The whitest LEDs, which the eye follows. Where much is white, there is no ball."""
+        whitest, balls = 0, []
+        for led in self._leds:
+            whitest = max(whitest, min(led.red, led.green, led.blue))
+        for led in self._leds:
+            if 2 * min(led.red, led.green, led.blue) > whitest:
+                balls.append(led)
+        return balls if len(balls) <= _MAX_BALL_LEDS else []
 
-        The eye follows the balls, which are the whitest things. Where much is white, there is none.
+
+class _Led:
+    """One LED: the values that it is about to show, and how it has flashed."""
+
+    def __init__(self, index: int, width: int) -> None:
+        self.at = 3 * index  # of its red, among a frame's values
+        self.row, self.column = divmod(index, width)
+        self.red = self.green = self.blue = 0
+        self.luminance, self.redness = _Signal(), _Signal()
+        self.permitted_until = _NEVER
+
+    def take(self, values: bytes) -> bool:
+        """Take its values from a frame's. Have they changed? If not, no signal can turn."""
+        red, green, blue = values[self.at], values[self.at + 1], values[self.at + 2]
+        if red == self.red and green == self.green and blue == self.blue:
+            return False
+        self.set(red, green, blue)
+        return True
+
+    def set(self, red: int, green: int, blue: int) -> None:
+        self.red, self.green, self.blue = red, green, blue
+        self.luminance.value = _luminance(red, green, blue)
+        self.redness.value = max(red - green - blue, 0)
+
+    def is_spent(self, now: float) -> bool:
+        """Whether it is about to rise after three falls, and so needs a permit."""
+        return max(self.luminance.spent_until(), self.redness.spent_until()) > now
+
+    def is_fast(self, now: float) -> bool:
+        return self.luminance.is_fast(now) or self.redness.is_fast(now)
+
+    def squared_distance(self, others: list["_Led"]) -> float:
+        """To the nearest of these, in LEDs."""
+        nearest = -_NEVER
+        for other in others:
+            across, down = other.column - self.column, other.row - self.row
+            nearest = min(nearest, across * across + down * down)
+        return nearest
+
+    def hold(self) -> None:
+        """Dim it until no signal makes a rise.
+
+        A red that has far to go is made paler first, at the same current. Only dimmed, it could
+        pass for one that is drawn dim, such as a shut trapdoor.
         """
-        values = light.ravel()
-        whiteness = np.minimum(np.minimum(values[::3], values[1::3]), values[2::3])
-        balls = self._places[whiteness > whiteness[whiteness.argmax()] / 2]
-        if not 0 < len(balls) <= _MAX_BALL_LEDS:
-            return leds.compress(is_waiting & is_new)
-        distances = np.minimum.reduce(abs(balls[:, None] - self._places[leds]))
-        is_near = distances <= math.sqrt(_NEAR_BALL_SHARE * self._leds / math.pi)
-        wanting: Mask = is_waiting & (is_new | is_near)
-        nearest_first: Indexes = distances[wanting].argsort(kind="stable")
-        return leds[wanting][nearest_first]
-
-    def _hold(self, frame: Frame, leds: Indexes) -> Frame:
-        """Dim these LEDs until no signal of theirs makes a rise.
-
-        A red that has far to go is made paler first. Only dimmed, it could pass for one that is
-        drawn dim, such as a shut trapdoor.
-        """
-        ceilings = np.maximum(self._held_rises - self._extremes, self._ways * _NO_CEILING)
-        ceilings = ceilings.reshape(2, -1).take(leds, 1)
-        max_luminance, max_redness = ceilings[0], ceilings[1]
-        drawn = _colours(frame, leds).T.astype(np.float32, "C")  # by colour and LED
-        redness = _MEASURES[1].dot(drawn)
-        is_paled = max_redness < _MIN_SHARE_IN_HUE * redness
-        values = drawn + _PALING.dot(((redness - max_redness) * is_paled)[None])
-        shares = ceilings / np.maximum(_MEASURES.dot(values), ceilings)
-        values = np.floor(values * np.minimum(shares[0], shares[1]))
+        max_luminance, max_redness = self.luminance.ceiling(), self.redness.ceiling()
+        is_paled = max_redness < _MIN_SHARE_IN_HUE * self.redness.value
+        paling = (self.redness.value - max_redness) / 4 if is_paled else 0.0
+        pale_red, pale_green, pale_blue = (
+            self.red - 2 * paling,
+            self.green + paling,
+            self.blue + paling,
+        )
+        luminance = _luminance(pale_red, pale_green, pale_blue)
+        share = min(
+            max_luminance / max(luminance, max_luminance),
+            max_redness / max(self.redness.value - 4 * paling, max_redness),
+        )
+        red, green, blue = int(share * pale_red), int(share * pale_green), int(share * pale_blue)
         # Rounding green and blue down has undone some paling. A step of blue restores it for
         # little luminance, where less red would turn the faintest LEDs black.
-        red, green, blue = values[0], values[1], values[2]
-        fits = _MEASURES[0].dot(values) + _MEASURES[0, 2] <= max_luminance
-        blue += (is_paled & fits & (_ONES[0].dot(drawn - values) > _ZERO)).astype(np.float32)
-        np.minimum(red, green + blue + max_redness, out=red)
-        frame = frame.copy()
-        frame.reshape(-1, 3)[leds] = values.T.astype(np.uint8, "C")
-        return frame
+        has_room = red + green + blue < self.red + self.green + self.blue
+        if is_paled and has_room and _luminance(red, green, blue + 1) <= max_luminance:
+            blue += 1
+        most_red = int(green + blue + max_redness)
+        self.set(min(red, most_red), green, blue)
+
+    def show(self, now: float) -> None:
+        """Count its values as shown, and take the permit that they need."""
+        needed_until = max(self.luminance.spent_until(), self.redness.spent_until())
+        self.permitted_until = max(self.permitted_until, needed_until)
+        self.luminance.follow(now)
+        self.redness.follow(now)
 
 
-def _colours(picture: NDArray[Value], leds: Indexes) -> NDArray[Value]:
-    return picture.reshape(-1, 3).take(leds, 0)
+class _Signal:
+    """An LED's luminance or its redness, in LED values."""
+
+    def __init__(self) -> None:
+        self.value = self.threshold = 0.0
+        self._is_high = False  # its last transition was a rise
+        self._extreme = 0.0  # the peak or the valley since then
+        self._last_fall = self._second_fall = self._third_fall = _NEVER  # newest first
+
+    def rises(self) -> bool:
+        return not self._is_high and self.value - self._extreme >= self.threshold
+
+    def spent_until(self) -> float:
+        """Until when the rise that it is about to make needs a permit."""
+        return self._third_fall + WINDOW if self.rises() else _NEVER
+
+    def is_fast(self, now: float) -> bool:
+        """Whether it is about to rise after two quick falls. A rolling ball leaves only one."""
+        since = self._second_fall
+        return self.rises() and now < since + WINDOW and self._last_fall < since + _FAST_PERIOD
+
+    def ceiling(self) -> float:
+        """The most that it can be without making a rise."""
+        return 255.0 if self._is_high else self._extreme + _HELD_RISE * self.threshold
+
+    def follow(self, now: float) -> None:
+        if self.rises():
+            self._is_high, self._extreme = True, self.value
+        elif not self._is_high:
+            self._extreme = min(self._extreme, self.value)
+        elif self._extreme - self.value >= self.threshold:
+            self._is_high, self._extreme = False, self.value
+            self._third_fall, self._second_fall = self._second_fall, self._last_fall
+            self._last_fall = now
+        else:
+            self._extreme = max(self._extreme, self.value)
 
 
-def _differ_in_hue(colours: Light, others: Light) -> Mask:
-    """Which colours differ in hue from their counterparts. Black has none, and never differs."""
-    totals, other_totals = colours.dot(_ONES), others.dot(_ONES)
-    changes = abs(colours * other_totals - others * totals)
-    differ: Mask = (changes > _NEW_HUE * totals * other_totals).ravel()
-    return differ[::3] | differ[1::3] | differ[2::3]
+def _luminance(red: float, green: float, blue: float) -> float:
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue
+
+
+def _holding(frame: Frame, leds: list[_Led]) -> Frame:
+    """A copy of the frame, with these LEDs held."""
+    values = bytearray(frame.tobytes())
+    for led in leds:
+        led.hold()
+        values[led.at], values[led.at + 1], values[led.at + 2] = led.red, led.green, led.blue
+    return np.ndarray(frame.shape, np.uint8, values)
+
+
+def _flat(light: Light) -> Values:
+    return np.asarray(light, np.float32).ravel().data  # an app's own may have any type and order
+
+
+def _differs_in_hue(colours: Values, others: Values, at: int) -> bool:
+    """Whether two pictures differ in hue at an LED. Black has none, and never differs."""
+    red, green, blue = colours[at], colours[at + 1], colours[at + 2]
+    other_red, other_green, other_blue = others[at], others[at + 1], others[at + 2]
+    total, other_total = red + green + blue, other_red + other_green + other_blue
+    change = max(
+        abs(red * other_total - other_red * total),
+        abs(green * other_total - other_green * total),
+        abs(blue * other_total - other_blue * total),
+    )
+    return change > _NEW_HUE * total * other_total

@@ -1,11 +1,13 @@
 """Whatever is drawn, at most a quarter of the panel flashes more than three times a second."""
 
 import math
+import runpy
 
 import numpy as np
 import pytest
 
 from hardware.clock import SimulatedClock
+from hardware.leds import flashes
 from hardware.leds.dimmer import Dimmer
 from hardware.leds.plan import light_budget
 from hardware.sensor.mock import MockSensor
@@ -15,7 +17,7 @@ from pimaze.maze.rules import terrain
 from pimaze.posture import TiltMeter
 from pimaze.runtime.loop import Loop
 from tests.flashes import Film, flashing_share
-from tests.support import level
+from tests.support import ROOT, level, require
 from tests.toy.support import DOWN, Player
 
 WHITE, RED, BLUE, BLACK = (1, 1, 1), (1, 0, 0), (0, 0, 1), (0, 0, 0)
@@ -102,6 +104,24 @@ def test_an_app_cannot_strobe_and_no_led_is_ever_brighter_for_it(name):
     # So the cap holds, and dark is dark at once.
     assert (np.sum(shown.frames, axis=3) <= np.sum(drawn.frames, axis=3)).all()
     assert np.any(shown.frames[-60:])
+
+
+@pytest.mark.parametrize("name", ["red and white", "waves", "noise 2", "noise 4"])
+def test_the_build_shows_what_its_source_does(name, monkeypatch):
+    require(not flashes.__file__.endswith(".py"), "the compiled limiter")
+    built = film_of(STROBES[name][0]).frames
+    source = runpy.run_path(ROOT / "hardware/leds/flashes.py")
+    monkeypatch.setattr("pimaze.runtime.loop.FlashLimiter", source["FlashLimiter"])
+    assert np.array_equal(film_of(STROBES[name][0]).frames, built), "rebuild: pip install -e ."
+
+
+@pytest.mark.parametrize("kind", [np.float64, np.float16, bool, ">f4"])
+def test_an_apps_own_array_of_any_type_and_order_is_limited(kind):
+    def draw(canvas):
+        canvas.light = np.full((8, 8, 3), canvas.seconds * 15 % 1 < 0.5, kind, order="F")
+
+    film = film_of(draw)
+    assert film.flashing_share() <= 0.25 and np.any(film.frames[-60:])
 
 
 def test_an_app_does_not_loosen_the_limit_by_raising_its_brightness_on_an_ample_supply():

@@ -77,6 +77,7 @@ def test_the_wheel_has_every_file_of_the_packages_and_the_units(dist):
 
 def assert_compiled_with_both_extras(scripts):
     assert evaluate(scripts, "physics.COMPILED") == "True"
+    assert evaluate(scripts, "find_spec('hardware.leds.flashes').origin").endswith(".so")
     assert evaluate(scripts, "all(map(find_spec, ['pygame', 'spidev', 'rpi_ws281x']))") == "True"
     assert evaluate(scripts, "any(map(find_spec, ['systemd', 'tests', 'benchmarks']))") == "False"
 
