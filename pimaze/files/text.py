@@ -77,6 +77,8 @@ def is_blank(name: str) -> bool:
 
 def without_tabs(lines: list[str]) -> list[str]:
     """The lines with tabs as spaces, at the stops that make them most alike in length."""
+    if "\t" not in "".join(lines):  # as in each of the levels that the toy reads as it starts
+        return lines
     stop = min(_TAB_STOPS, key=lambda n: len({len(line.expandtabs(n)) for line in lines}))
     return [line.expandtabs(stop) for line in lines]
 

@@ -97,8 +97,7 @@ def tiles_with(traits: Trait) -> str:
 
 BALLS = tiles_with(Trait.BALL)
 PORTALS = tiles_with(Trait.PORTAL)
-
-
+_MOVING = tiles_with(Trait.MOVES)
 _OBVIOUS = Tile.WALL + Tile.FLOOR + Tile.START
 
 
@@ -253,31 +252,29 @@ def faults(level: Level) -> Iterator[LevelFault]:
     if level.has(Tile.DOOR) and not level.has(Tile.KEY):
         door = level.cells(Tile.DOOR, most=1)[0]
         yield LevelFault("this door has no key.", "Add a K.", door, Remedy.ADD_KEY)
-    moving = level.cells(tiles_with(Trait.MOVES), most=MAX_MOVING_TILES + 1)
-    if len(moving) > MAX_MOVING_TILES:
+    if level.count(_MOVING) > MAX_MOVING_TILES:
         yield LevelFault(
             f"a level has at most {MAX_MOVING_TILES} tiles of gates and windmills.",
             "Remove some.",
-            moving[MAX_MOVING_TILES],
+            level.cells(_MOVING, most=MAX_MOVING_TILES + 1)[-1],
         )
 
 
 def _ball_faults(level: Level) -> Iterator[LevelFault]:
-    balls, starts = level.count(BALLS), level.cells(BALLS, most=MAX_BALLS + 1)
+    balls = level.count(BALLS)
     if not balls:
         yield LevelFault(
             "the level has no ball.", "Put an S where it starts.", (0, 0), Remedy.ADD_BALL
         )
     if balls > MAX_BALLS:
-        yield LevelFault(
-            f"a level has at most {MAX_BALLS} balls.", "Remove some.", starts[MAX_BALLS]
-        )
+        extra = level.cells(BALLS, most=MAX_BALLS + 1)[-1]
+        yield LevelFault(f"a level has at most {MAX_BALLS} balls.", "Remove some.", extra)
     pockets = level.count(Tile.POCKET)
     if 0 < pockets < balls:
         yield LevelFault(
             f"more balls ({balls}) than pockets ({pockets}).",
             "Add a U or remove a ball.",
-            starts[min(pockets, MAX_BALLS)],
+            level.cells(BALLS, most=min(pockets, MAX_BALLS) + 1)[-1],
             Remedy.ADD_POCKET,
         )
 

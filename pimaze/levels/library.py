@@ -31,15 +31,20 @@ def is_maze_file(path: Path) -> bool:
 
 def shipped_packs() -> dict[tuple[int, int], list[Path]]:
     """Each panel size's files, in playing order; the smallest panel first."""
-    packs: dict[tuple[int, int], list[Path]] = {}
-    for path in sorted(PACKS.glob(f"*x*/*{SUFFIX}")):
-        width, height = map(int, path.parent.name.split("x"))
-        packs.setdefault((width, height), []).append(path)
-    return dict(sorted(packs.items()))
+    return {size: _shipped_files(size) for size in shipped_sizes()}
+
+
+def shipped_sizes() -> list[tuple[int, int]]:
+    sides = (folder.name.split("x") for folder in PACKS.glob("*x*") if folder.is_dir())
+    return sorted((int(width), int(height)) for width, height in sides)
 
 
 def shipped_levels(size: tuple[int, int]) -> list[Level]:
-    return [_load_shipped(path) for path in shipped_packs().get(size, [])]
+    return [_load_shipped(path) for path in _shipped_files(size)]
+
+
+def _shipped_files(size: tuple[int, int]) -> list[Path]:
+    return sorted((PACKS / f"{size[0]}x{size[1]}").glob(f"*{SUFFIX}"), key=str)
 
 
 def slug(name: str) -> str:

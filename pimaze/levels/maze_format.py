@@ -4,8 +4,9 @@ import logging
 import math
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import PurePath
-from typing import NamedTuple
+from typing import TypeAlias
 
 from pimaze.errors import FileNote, InputError, Location, did_you_mean
 from pimaze.files.text import plain_spaces, printable, quoted, without_tabs
@@ -38,11 +39,7 @@ _ENTRY = re.compile(r"\s*(\w[\w -]{0,40}):(.*)")
 log = logging.getLogger(__name__)
 
 
-class _Numbered(NamedTuple):
-    """A line of the file or a value on it, with the line's number."""
-
-    number: int
-    text: str
+_Numbered: TypeAlias = tuple[int, str]  # a line's number, and the line or a value on it
 
 
 def parse_maze(text: str, source: str, warn: Callable[[FileNote], None] = log.warning) -> Level:
@@ -56,25 +53,25 @@ def parse_maze(text: str, source: str, warn: Callable[[FileNote], None] = log.wa
     above, below = _split(text)
     header = _header(above, source, warn)
     par = _par(header["par"], source) if "par" in header else None
-    name = header["name"].text if "name" in header else PurePath(source).stem
+    values = {key: value for key, (_, value) in header.items()}
 
     grid, indent = _grid(below, source)
     rows = [_tiles(line, indent, source) for line in grid]
     width = max(map(len, rows))
     level = Level(
-        level_name(name),
+        level_name(values.get("name") or PurePath(source).stem),
         tuple(row.ljust(width, Tile.FLOOR) for row in rows),
         par,
-        world=_one_line(header["world"].text, MAX_NAME) if "world" in header else "",
-        idea=_one_line(header["idea"].text, MAX_IDEA) if "idea" in header else "",
+        world=_one_line(values.get("world", ""), MAX_NAME),
+        idea=_one_line(values.get("idea", ""), MAX_IDEA),
         walls=_wall_colour(header["walls"], source, warn) if "walls" in header else WallColour.BLUE,
-        bonus="bonus" in header and header["bonus"].text.casefold() == "yes",
+        bonus=values.get("bonus", "").casefold() == "yes",
     )
     try:
         validate(level)
     except LevelFault as fault:
         column, row = fault.cell
-        fault.place = Location(source, grid[row].number, indent + column + 1, fault.cell)
+        fault.place = Location(source, grid[row][0], indent + column + 1, fault.cell)
         raise
     return level
 
@@ -90,7 +87,7 @@ def has_header(text: str) -> bool:
 def header_lines(text: str) -> list[str]:
     """The lines of a level's header, as they were written."""
     written = text.split("\n")
-    return [written[line.number - 1] for line in _split(text)[0]]
+    return [written[number - 1] for number, _ in _split(text)[0]]
 
 
 def format_maze(level: Level, header: Sequence[str] = ()) -> str:
@@ -125,9 +122,9 @@ def level_name(text: str) -> str:
 
 def _split(text: str) -> tuple[list[_Numbered], list[_Numbered]]:
     """The lines of the header, and those below it."""
-    lines = [_Numbered(*line) for line in enumerate(plain_spaces(text).split("\n"), 1)]
-    rules = [line.number for line in lines if _RULE.fullmatch(line.text)]
-    if len(rules) > 1 and not any(line.text.strip() for line in lines[: rules[0] - 1]):
+    lines = list(enumerate(plain_spaces(text).split("\n"), 1))
+    rules = [number for number, line in lines if _RULE.fullmatch(line)]
+    if len(rules) > 1 and not any(line.strip() for _, line in lines[: rules[0] - 1]):
         return lines[rules[0] : rules[1] - 1], lines[rules[1] :]  # fenced, as in Markdown
     return (lines[: rules[0] - 1], lines[rules[0] :]) if rules else ([], lines)
 
@@ -163,10 +160,11 @@ def _one_line(text: str, longest: int) -> str:
 
 def _wall_colour(entry: _Numbered, source: str, warn: Callable[[FileNote], None]) -> WallColour:
     """The colour that `walls` names. Another only warns: the key may be the writer's own."""
-    if entry.text.casefold() in tuple(WallColour):
-        return WallColour(entry.text.casefold())
-    why = f"{quoted(entry.text)} is not one of {', '.join(WallColour)}"
-    warn(FileNote(f"the walls stay blue, because {why}.", place=Location(source, entry.number)))
+    number, text = entry
+    with suppress(ValueError):
+        return WallColour(text.casefold())
+    why = f"{quoted(text)} is not one of {', '.join(WallColour)}"
+    warn(FileNote(f"the walls stay blue, because {why}.", place=Location(source, number)))
     return WallColour.BLUE
 
 
@@ -186,49 +184,47 @@ def _header(
                 "Write it as `note: ...` or `# a comment`, or move it below.",
                 place,
             )
-        key, value = _key_of(text), entry[2].strip()
+        key, value = entry[1].strip().casefold(), entry[2].strip()
         if key in header and key in _SINGLE_KEYS:
             raise InputError(f"a second `{key}`.", "Keep one.", place)
         if key == "format" and value != str(FORMAT):
             cause = f"format {quoted(value)}, but this pimaze reads format {FORMAT}."
             raise InputError(cause, "Upgrade pimaze.", place)
         if key in _KEYS and value:
-            header[key] = _Numbered(number, value)
+            header[key] = number, value
         elif key not in _KEYS and (close := did_you_mean(key, _KEYS)):
             warn(FileNote(f"`{key}` is ignored. Did you mean `{close}`?", place=place))
     return header
 
 
 def _par(entry: _Numbered, source: str) -> float:
-    if not 0 < (seconds := _seconds(entry.text)) < math.inf:
+    number, text = entry
+    if not 0 < (seconds := _seconds(text)) < math.inf:
         raise InputError(
-            f"par is {quoted(entry.text)}.",
+            f"par is {quoted(text)}.",
             "Give seconds above 0, such as `par: 12.5`, or leave it out.",
-            Location(source, entry.number, 1),
+            Location(source, number, 1),
         )
     return seconds
 
 
 def _grid(lines: list[_Numbered], source: str) -> tuple[list[_Numbered], int]:
     """The lines that are rows, without their common indentation, and that indentation."""
-    drawn = [_Numbered(number, text.rstrip()) for number, text in lines if text.strip()]
+    drawn = {number: kept for number, text in lines if (kept := text.rstrip())}
     if not drawn:
         cure = "Draw the level with # for walls and S for the ball."
         raise InputError("no tiles.", cure, Location(source))
     if len(drawn) > MAX_SIDE:
-        raise InputError(*TOO_HIGH, Location(source, drawn[MAX_SIDE].number, 1))
-    for number, text in drawn:
+        raise InputError(*TOO_HIGH, Location(source, list(drawn)[MAX_SIDE], 1))
+    for number, text in drawn.items():
         if len(text) > 2 * MAX_SIDE:  # whatever its indentation; before its tabs are widened
             raise InputError(*TOO_WIDE, Location(source, number, MAX_SIDE + 1))
-    texts = without_tabs([text for _, text in drawn])
-    drawn = [_Numbered(line.number, text) for line, text in zip(drawn, texts, strict=True)]
-    indent = min(len(text) - len(text.lstrip(" ")) for _, text in drawn)
-    dedented = [_Numbered(number, text[indent:]) for number, text in drawn]
-    if _spaces_are_layout([text for _, text in dedented]):
-        return dedented, indent
-    by_number = dict(drawn)
-    numbers = range(drawn[0].number, drawn[-1].number + 1)
-    return [_Numbered(number, by_number.get(number, "")) for number in numbers], 0
+    texts = without_tabs(list(drawn.values()))
+    indent = min(len(text) - len(text.lstrip(" ")) for text in texts)
+    if _spaces_are_layout(dedented := [text[indent:] for text in texts]):
+        return list(zip(drawn, dedented, strict=True)), indent
+    drawn = dict(zip(drawn, texts, strict=True))
+    return [(number, drawn.get(number, "")) for number in range(min(drawn), max(drawn) + 1)], 0
 
 
 def _spaces_are_layout(rows: list[str]) -> bool:
@@ -238,13 +234,14 @@ def _spaces_are_layout(rows: list[str]) -> bool:
 
 
 def _tiles(line: _Numbered, indent: int, source: str) -> str:
-    row = line.text[: MAX_SIDE + 1].translate(_CANONICAL)
+    number, text = line
+    row = text[: MAX_SIDE + 1].translate(_CANONICAL)
     if not (stray := _NOT_A_TILE.search(row)):
         return row
-    place = Location(source, line.number, indent + stray.start() + 1)
-    if _ENTRY.fullmatch(line.text):
+    place = Location(source, number, indent + stray.start() + 1)
+    if _ENTRY.fullmatch(text):
         cure = "Put `key: value` lines above a line `---`."
-        raise InputError(f"{quoted(line.text)} is not a row.", cure, place)
+        raise InputError(f"{quoted(text)} is not a row.", cure, place)
     cure = (
         f"Use one of {' '.join(_TILES)}; "
         f"a maze in another style is imported if its name does not end in {SUFFIX}."

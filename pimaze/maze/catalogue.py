@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from pimaze.levels.generate import endless_maze
 from pimaze.levels.level import Level, Mode, Tile
-from pimaze.levels.library import shipped_levels, shipped_packs
+from pimaze.levels.library import shipped_levels, shipped_sizes
 from pimaze.maze.picture.camera import UNSCALED, PictureOptions
 from pimaze.maze.rules.plan import shipped_plans
 
@@ -141,7 +141,7 @@ def levels_for(size: tuple[int, int]) -> list[Level]:
 
     Those that can be drawn largest come first, so that a beginner has the largest ball.
     """
-    fitting = [made for made in shipped_packs() if made[0] <= size[0] and made[1] <= size[1]]
+    fitting = [made for made in shipped_sizes() if made[0] <= size[0] and made[1] <= size[1]]
     scales: dict[Level, int] = {}
     for made in sorted(fitting, key=lambda made: (made[0] * made[1], min(made)), reverse=True):
         if len(scales) < ENOUGH_LEVELS:
