@@ -108,6 +108,7 @@ def _serve(loop: Loop, config: Config, clock: RealClock, stop: threading.Event) 
         notifier.feed(clock.now())
 
     try:
+        loop.show()  # a step first waits for its frame's time
         loop.step()
         _greet(loop, config)
         notifier.ready()

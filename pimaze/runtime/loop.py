@@ -86,12 +86,16 @@ class Loop:
         self._advance(self._sensor.read())
         if frame_is_due:
             events = self._take_events() if self._events else ()
-            if self.display and not (self._dark and self.asleep):
-                self.shown = self.frame()
-                self.display.show(self.shown)
-                self._dark = self.asleep and not self.shown.any()
+            self.show()
             for listener in self.listeners:
                 listener.hear(events)
+
+    def show(self) -> None:
+        """Show a frame now, unless the toy is asleep and dark already."""
+        if self.display and not (self._dark and self.asleep):
+            self.shown = self.frame()
+            self.display.show(self.shown)
+            self._dark = self.asleep and not self.shown.any()
 
     def give(self, command: Command) -> CommandRefused | None:
         """Have the app obey a command. The answer is None if it has, and else its refusal."""

@@ -52,7 +52,7 @@ def open_devices(
     panel, dimmer = BackgroundDisplay(display, clock), kind.dimmer(display.size)
     stack.callback(panel.close)
     if splash:
-        display.show(dimmer.frame(picture_of(splash, display.size, share=_SPLASH_LIGHT)))
+        panel.show(dimmer.frame(picture_of(splash, display.size, share=_SPLASH_LIGHT)))
     chip = BackgroundSensor(sensor or open_sensor(config.sensor, clock), clock)
     stack.callback(chip.close)
     return OpenDevices(chip, panel, dimmer, devices)
