@@ -1,5 +1,7 @@
 """python -m docs.make_pictures: draws the manual's pictures with the product's own code."""
 
+import itertools
+import math
 import os
 import random
 import tempfile
@@ -11,10 +13,14 @@ import pygame
 from PIL import Image, ImageDraw, ImageOps
 
 from hardware.leds.dimmer import Dimmer
-from pimaze.cli.main import main
+from pimaze.autopilot.check import check_with_progress
+from pimaze.autopilot.hand.model import DECISION_SECONDS
+from pimaze.commands import Command, Verb
 from pimaze.config import Config
 from pimaze.draw import glyphs
 from pimaze.draw.glyphs import picture_of
+from pimaze.games.bricks import Bricks
+from pimaze.games.pinball import Pinball
 from pimaze.games.water import Water
 from pimaze.importing.convert import import_file
 from pimaze.importing.inks import game_palette
@@ -29,11 +35,12 @@ from pimaze.runtime.assemble import StartOptions
 from pimaze.runtime.maker import load_app
 from pimaze.sim.hand import Hand
 from pimaze.sim.picture import PanelPainter
-from pimaze.sim.scripts import SteadyTilt, run_headless
+from pimaze.sim.scripts import Autopilot, SteadyTilt, run_headless
 from pimaze.sim.simulation import ToySimulation
 from pimaze.sim.view import ViewStatus, briefing
 from pimaze.sim.window import Window, find_screen
 from pimaze.testing import Simulator
+from pimaze.units import ticks
 from tests.games.players import AIMERS, new_game
 from tests.levels import drawings, mazes
 from tests.toy.support import CORRIDOR, Player, config_with, with_own
@@ -43,6 +50,8 @@ EXAMPLES = Path(__file__).parents[1] / "examples"
 BRIGHTNESS = Config().display.brightness
 SIZE = 16, 16
 DEMO_LEVEL = "flour-mill"
+UNCAPPED = config_with(display={"max_milliamps": 9000})  # it dims nothing on 64x64
+FILM_STEP, FILM_FRAMES = DECISION_SECONDS, 120
 
 # Each is the middle of a larger floor, so that it looks as it does in a level.
 TILES = {
@@ -124,10 +133,9 @@ def games():
 
 
 def large():
-    """With a cap of 9 A, which dims nothing."""
-    config, frames = config_with(display={"max_milliamps": 9000}), []
+    frames = []
     for name in DEMO_LEVEL, "ghost-train":
-        frames.append(Player(load_level(name), (64, 64), config).hold(0, 0, 0.75).leds)
+        frames.append(Player(load_level(name), (64, 64), UNCAPPED).hold(0, 0, 0.75).leds)
     save("large", frames, 6)
 
 
@@ -214,9 +222,63 @@ def importing():
     sheet.save(IMAGES / "import-photo.png", optimize=True)
 
 
+def maze_film():
+    """The autopilot on a 64x64 panel."""
+
+    def search(game, time_limit):
+        return check_with_progress(game.level, time_limit, game.difficulty)
+
+    level = load_level(DEMO_LEVEL)
+    toy = ToySimulation(UNCAPPED, (64, 64), StartOptions(level), ExitStack())
+    toy.loop.give(Command(Verb.PLAY_AT_ONCE, level))  # or the plan would begin a tick late
+    pilot = Autopilot(toy.shell, toy.maze, search, time_limit=300)
+    while True:
+        for _ in range(ticks(FILM_STEP)):
+            pilot.move(toy)
+            toy.loop.step()
+        yield toy.loop.frame()
+
+
+def game_film(game, head_start):
+    """The model of a child that aims, from so many seconds into its game."""
+    toy, player = new_game(game, SIZE), AIMERS[game](1)
+    player.play(toy, head_start)
+    while True:
+        player.play(toy, FILM_STEP / 2)  # it finishes the decision that it has begun
+        yield toy.frame
+
+
+def water_film():
+    toy = Simulator(Water, SIZE)
+    toy.tilt(20, 35)
+    toy.run(2)
+    for step in itertools.count():
+        toy.tilt(-55 * math.sin(2 * math.pi * step / FILM_FRAMES), 35)
+        toy.run(FILM_STEP)
+        yield toy.frame
+
+
 def demo():
-    words = ["--headless", "--autopilot", "--level", DEMO_LEVEL, "--gif", IMAGES / "demo.gif"]
-    main(["sim", *map(str, words)])
+    """Four runs side by side. They share one short palette, which keeps the file small."""
+    films = maze_film(), game_film(Pinball, 3), game_film(Bricks, 10), water_film()
+    painters = [PanelPainter((64, 64), BRIGHTNESS, 4)]
+    painters += [PanelPainter(SIZE, BRIGHTNESS, 15) for _ in films[1:]]
+    side, gap = 255, 10  # pixels. The large panel's picture loses its black rim to this size.
+    sheets = np.full((FILM_FRAMES, side, 4 * (side + gap) - gap, 3), 70, np.uint8)
+    for index, (film, painter) in enumerate(zip(films, painters, strict=True)):
+        left = index * (side + gap)
+        for sheet, frame in zip(sheets, film, strict=False):
+            picture = painter.paint(frame)
+            rim = (len(picture) - side) // 2
+            sheet[:, left : left + side] = picture[rim : rim + side, rim : rim + side]
+    palette = Image.fromarray(np.vstack(sheets[::4])).quantize(128, Image.Quantize.FASTOCTREE)
+    first, *rest = (
+        Image.fromarray(sheet).quantize(palette=palette, dither=Image.Dither.NONE)
+        for sheet in sheets
+    )
+    first.save(
+        IMAGES / "demo.gif", save_all=True, append_images=rest, duration=1000 * FILM_STEP, loop=0
+    )
 
 
 if __name__ == "__main__":
