@@ -44,3 +44,12 @@ def test_the_readme_leads_to_each_first_page_and_they_lead_to_every_page():
     firsts = {reader / "README.md" for reader in READERS}
     assert firsts <= targets(README)
     assert set(PAGES) <= {README, *firsts}.union(*map(targets, firsts))
+
+
+def test_the_source_files_that_a_programmer_is_sent_to_exist():
+    folders = "pimaze", "hardware", "physics", "tests", "docs"
+    files = [path.as_posix() for name in folders for path in (ROOT / name).rglob("*.[pj][ys]")]
+    text = " ".join(page.read_text(encoding="utf-8") for page in DOCS.glob("developing/*.md"))
+    named = re.findall(r"`([a-z0-9_/]+\.(?:py|js))`", text)
+    assert named
+    assert [name for name in named if not any(file.endswith(f"/{name}") for file in files)] == []
