@@ -80,8 +80,7 @@ def check_voltage(root: Path) -> Finding:
 
 
 def check_storage(root: Path) -> Finding:
-    words = (system_file(root / "proc/cmdline") or b"").split()
-    if any(word == b"boot=overlay" or word.startswith(b"overlayroot=tmpfs") for word in words):
+    if Machine(root).has_overlay():
         detail = "the read-only overlay is on, so scores and settings vanish at the next boot"
         cure = "To keep them, run `sudo raspi-config nonint disable_overlayfs`, and reboot."
         return Finding("storage", Severity.WARN, detail, cure)

@@ -41,6 +41,11 @@ class Machine:
             )
         return path
 
+    def has_overlay(self) -> bool:
+        """Whether raspi-config's read-only overlay is on, in its newer form or its older."""
+        words = (system_file(self.root / "proc/cmdline") or b"").split()
+        return any(word.startswith((b"overlayroot=tmpfs", b"boot=overlay")) for word in words)
+
     def why_not_installable(self) -> PimazeError | None:
         if read_board(self.root) is None:
             return PimazeError(
@@ -54,7 +59,7 @@ class Machine:
         if not (self.root / "run/systemd/system").is_dir():
             cure = "Start the game with `pimaze run` instead."
             return PimazeError("systemd is not running here.", cure)
-        if b"overlayroot=tmpfs" in (system_file(self.root / "proc/cmdline") or b""):
+        if self.has_overlay():
             return PimazeError(
                 "the read-only overlay is on, so every change would vanish at the next boot.",
                 "Turn it off in `sudo raspi-config` (Performance Options), and reboot.",

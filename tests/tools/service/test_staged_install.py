@@ -245,8 +245,9 @@ def test_a_machine_that_cannot_take_the_service_says_why(card):
     assert "no Raspberry Pi" in str(Machine(card / "boot").why_not_installable())
     assert "systemd is not running" in str(Machine(card).why_not_installable())
     (card / "run/systemd/system").mkdir(parents=True)
-    write(card / "proc/cmdline", f"{CMDLINE} overlayroot=tmpfs")
-    assert "read-only overlay" in str(Machine(card).why_not_installable())
+    for word in "overlayroot=tmpfs", "boot=overlay":
+        write(card / "proc/cmdline", f"{CMDLINE} {word}")
+        assert "read-only overlay" in str(Machine(card).why_not_installable())
 
 
 def test_uninstall_needs_no_library(card):
