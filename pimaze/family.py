@@ -183,9 +183,7 @@ class Family:
         if id and self.by_id(id):
             return self
         name, first = self._checked(name), self.players[0]
-        is_unused = len(self.players) == 1 and not (
-            first.records or first.high_score or first.games
-        )
+        is_unused = len(self.players) == 1 and not first.has_played
         if is_unused and first.name.lower() == first.colour and name.lower() not in COLOURS:
             return self.with_player(replace(first, name=name))
         if self.free_colour is None:

@@ -27,6 +27,8 @@ _RISE_DEGREES, _RISE_TICKS = 0.3, ticks(2)  # any slower is a steady hand
 
 
 class Ranked(Protocol):
+    """A saved moment of play, which can be compared with another."""
+
     @property
     def worth(self) -> tuple[int, ...]:
         """A rank that is greater for a moment that the player would rather have."""

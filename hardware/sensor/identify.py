@@ -14,6 +14,8 @@ ADDRESSES = range(0x08, 0x78)  # all that I2C does not reserve
 
 
 class Identity(NamedTuple):
+    """A chip that has been found on the bus."""
+
     spec: ChipSpec
     address: int
     id: int

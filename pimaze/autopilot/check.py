@@ -29,6 +29,8 @@ class Verdict(StrEnum):
 
 
 class Check(NamedTuple):
+    """The result of checking a level, with the winning plan if one was found."""
+
     verdict: Verdict
     finding: str  # for the user: the time, or the cause
     cure: str = ""

@@ -68,6 +68,8 @@ class Trip(NamedTuple):
 
 
 class Evaluation(NamedTuple):
+    """How far one state of the game is from a win."""
+
     cost: float  # infinite if the game can no longer be won
     tasks: int  # keys to fetch, and balls to sink or seat
     left: float  # a cost that is the same in every style

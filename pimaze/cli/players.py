@@ -66,13 +66,11 @@ def rename(arguments: Namespace) -> None:
 
 
 def reset(arguments: Namespace) -> None:
-    done = f"{arguments.name} starts afresh."
-    _change_with_consent(arguments, lambda family, id: family.reset(id), done)
+    _change_with_consent(arguments, Family.reset, f"{arguments.name} starts afresh.")
 
 
 def remove(arguments: Namespace) -> None:
-    done = f"Removed {arguments.name}."
-    _change_with_consent(arguments, lambda family, id: family.removed(id), done)
+    _change_with_consent(arguments, Family.removed, f"Removed {arguments.name}.")
 
 
 def _state_dir(arguments: Namespace) -> Path:

@@ -1,7 +1,7 @@
 """The config's sections and keys."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import permutations
 from pathlib import Path
 from typing import Any, Literal
@@ -223,6 +223,12 @@ class DisplayConfig:
     def unturned_size(self) -> tuple[int, int]:
         """Width and height before rotation, which is how the wiring keys see the panel."""
         return (self.height, self.width) if self.rotation % 180 else (self.width, self.height)
+
+    def turned_back(self, turns: int) -> "DisplayConfig":
+        """The keys that set upright a picture which appears so many quarter turns clockwise."""
+        width, height = (self.height, self.width) if turns % 2 else (self.width, self.height)
+        rotation = (self.rotation - 90 * turns) % 360
+        return replace(self, width=width, height=height, rotation=rotation)
 
     def _check_cap(self, draw: Draw) -> None:
         try:

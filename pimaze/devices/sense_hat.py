@@ -77,7 +77,7 @@ class SenseHat(DisplayDevice):
         with closing(self.setup_display(session)) as display:
             turns = session.ask_turns(display)
         if turns:
-            rotation = (self.config.display.rotation - 90 * turns) % 360
+            rotation = self.config.display.turned_back(turns).rotation
             session.files.change("display", {"rotation": rotation})
         return True
 
@@ -105,13 +105,17 @@ class SenseHat(DisplayDevice):
             raise missing_device(self.title, OVERLAY_LINE, advice)
         try:
             return sense_matrix.SenseMatrix(
-                node, self.config.display.rotation, self._frame_seconds()
+                node, self.config.display.rotation, self.frame_seconds()
             )
         except OSError as error:
             raise node_error(node, error, _GROUP) from error
 
     def frame_seconds(self) -> float:
-        return sense_matrix.FRAME_SECONDS
+        """The time that a frame takes on this Pi, while its core clock is at the floor."""
+        if self.board is None or self.board.is_pi5:
+            return sense_matrix.FRAME_SECONDS
+        floor, ceiling = core_clock.in_force(self.board, self.root) or self.board.stock_core_mhz
+        return sense_matrix.frame_seconds(_BUS_HERTZ * floor / ceiling)
 
     def encoder(self) -> Callable[[Frame], object]:
         return partial(sense_matrix.encode, rotation=self.config.display.rotation)
@@ -123,15 +127,8 @@ class SenseHat(DisplayDevice):
         verbs[_MIDDLE_KEY] = Verb.PRESS
         return keypad.Keypad("the joystick", JOYSTICK, OVERLAY_LINE, verbs, self.root)
 
-    def _frame_seconds(self) -> float:
-        """The time that a frame takes on this Pi, while its core clock is at the floor."""
-        if self.board is None or self.board.is_pi5:
-            return sense_matrix.FRAME_SECONDS
-        floor, ceiling = core_clock.in_force(self.board, self.root) or self.board.stock_core_mhz
-        return sense_matrix.frame_seconds(_BUS_HERTZ * floor / ceiling)
-
     def _check_clock(self) -> Finding:
-        seconds = self._frame_seconds()
+        seconds = self.frame_seconds()
         detail = f"the sensor's bus allows {1 / seconds:.0f} frames a second"
         if self.board and seconds > sense_matrix.FRAME_SECONDS:
             cure = core_clock.cure(self.board, self.root)

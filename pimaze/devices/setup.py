@@ -35,6 +35,10 @@ PREPARE = "run `sudo pimaze service install` and reboot"
 RED, GREEN, BLUE = (1, 0, 0), (0, 1, 0), (0, 0, 1)
 DIRECTIONS = ("up", "right", "down", "left")  # each a quarter turn clockwise from the last
 
+HOW_TO_ANSWER = (
+    "Hold the toy as you will play it, with the LEDs towards you, and keep it that way up. "
+    f"Answer with a choice's number or word. Type `{AGAIN}` to start over; Ctrl-C stops."
+)
 CHECK_CARD = (
     "a blue frame along all four edges, with a red letter F inside it, upright and not "
     "mirrored, and a green dot at the bottom right"
@@ -215,6 +219,12 @@ class SetupSession:
         options = dict.fromkeys(DIRECTIONS, "")
         seen = self.console.choose("An arrow is lit. Which way does it point?", options)
         return DIRECTIONS.index(seen)
+
+    def looks_right(self, display: SetupDisplay, opening: str = "Now") -> bool:
+        """Show the check card, and ask whether it is as it should be."""
+        display.picture(check_card(display.size))
+        question = f"{opening} the display should show {CHECK_CARD}. Is all of that so?"
+        return self.console.confirm(question)
 
 
 def check_card(size: tuple[int, int]) -> Frame:

@@ -48,6 +48,8 @@ class LevelGone(InputError):
 
 
 class Saved(NamedTuple):
+    """A level as it has been stored."""
+
     level: Level  # with its file; numbered, if its name was taken
     displaced: str = ""  # the file in the bin of the level that it replaced
 

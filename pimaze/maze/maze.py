@@ -73,6 +73,8 @@ class Maze(App):
     def tick(self, tilt: Tilt | None) -> None:
         self.tilt, screen = tilt, self._screen
         screen.ticks += 1
+        if screen.ticks == 1 and screen.fanfare:
+            self.emit(screen.fanfare)
         self.flow.tick()
         if (after := screen.tick()) is not screen:
             self._show(after)

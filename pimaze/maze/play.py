@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 FIRST_TILT_G = pull_at(1.5)  # a change of tilt by this much starts the clock
-# Of a mode that the player did not choose. The play before it has been longer.
+# How long a mode that the player did not choose is tried for. It is less than the play before it.
 SANDBOX_TASTE_TICKS, TASTE_TICKS = ticks(12), ticks(30)
 FAILURES_BEFORE_SKIP = 5  # in a row, without getting further
 # A level is too heavy once it has fallen this far behind a fifth of its speed. That takes four

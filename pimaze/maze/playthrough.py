@@ -175,6 +175,7 @@ class Playthrough:
         return False
 
     def learn(self, *lessons: str) -> None:
+        """Note lessons that the player needs no more. A name that is no Lesson is ignored."""
         for lesson in lessons:
             if lesson in tuple(Lesson):
                 self.progress.learn(str(lesson))
@@ -238,7 +239,7 @@ class Playthrough:
 
     def length_of(self, pack: Pack) -> int:
         """How many of its levels can be chosen: in Endless, the stages that have been reached."""
-        reached = min(max(self.progress.place.stage, 0) + 1, pack.length)
+        reached = min(self.progress.place.stage + 1, pack.length)
         return reached if _is_endless(pack) else pack.length
 
     def name_of(self, pack: Pack, index: int) -> str:

@@ -142,12 +142,7 @@ class Celebration(Interlude):
     def __init__(self, maze: "Maze", kind: Kind, icons: Sequence[Glyph], item: str) -> None:
         super().__init__(maze)
         self.phase, self.item = _CELEBRATIONS[kind], item
-        self._kind, self._icons, self.length = kind, icons, self.SECONDS * len(icons)
-
-    def tick(self) -> MazeScreen:
-        if self.ticks == 1:
-            self.maze.emit(self._kind)
-        return super().tick()
+        self.fanfare, self._icons, self.length = kind, icons, self.SECONDS * len(icons)
 
     def draw(self, between: float) -> Light:
         icon = self._icons[min(int(self.seconds / self.SECONDS), len(self._icons) - 1)]
@@ -182,6 +177,7 @@ class Finale(Interlude):
     """The end of a campaign: a cup among fireworks, and then all the stars that it has earned."""
 
     phase = _show("finale")
+    fanfare = Kind.FINALE
     CUP_SECONDS = 3.0
     length = 7.0
 
@@ -192,11 +188,6 @@ class Finale(Interlude):
         self.item = f"{total} of {3 * self.playthrough.pack.length} stars"
         if (counting := self._total.reading_seconds(maze.width)) > 0:  # digit by digit
             self.length = self.CUP_SECONDS + scores.ICON_SECONDS + 2 * counting
-
-    def tick(self) -> MazeScreen:
-        if self.ticks == 1:
-            self.maze.emit(Kind.FINALE)
-        return super().tick()
 
     def draw(self, between: float) -> Light:
         size, counting = self.maze.size, min(self.seconds, self.length - TICK) - self.CUP_SECONDS
@@ -274,6 +265,7 @@ class Handover(MazeScreen):
     """
 
     phase = Phase("turn", Awaits.TURN, any_way_up=True)
+    fanfare = Kind.TURN
     SEEN_SECONDS = 1.5  # so that the lean that cut the score short does not take the turn
     LEAN_TICKS = ticks(0.7)
 
@@ -284,8 +276,6 @@ class Handover(MazeScreen):
         self._leant_ticks = 0
 
     def tick(self) -> MazeScreen:
-        if self.ticks == 1:
-            self.maze.emit(Kind.TURN)
         posture = self.maze.host.posture
         is_held = posture.degrees < FREEZE_DEGREES or posture.true_degrees < STEEPEST_HOLD
         is_leant = is_held and posture.degrees > NEAR_LEVEL_DEGREES and not posture.rough

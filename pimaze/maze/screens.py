@@ -30,6 +30,7 @@ class MazeScreen:
 
     phase: Phase
     item = ""  # words for the caption
+    fanfare: Kind | None = None  # the event of its first tick
     match: Match | None = None  # one that it tells of, which may be over
 
     def __init__(self, maze: "Maze") -> None:

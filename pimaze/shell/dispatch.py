@@ -9,7 +9,7 @@ from pimaze.errors import CommandRefused
 from pimaze.family import PlayerError
 from pimaze.shell.carousel import Bubble
 from pimaze.shell.hosted import HostedGame
-from pimaze.shell.menus import BRIGHTNESS_STEPS, PauseMenu, greeting, list_at, paused
+from pimaze.shell.menus import BRIGHTNESS_STEPS, greeting, list_at, paused
 from pimaze.shell.play import WAY_OUT, Countdown, resumed, to_app
 from pimaze.shell.rest import Asleep, Levelling, Off, PairingCode
 from pimaze.shell.screen import Screen
@@ -111,7 +111,7 @@ def _volume(screen: Screen, value: object) -> Screen:
 
 def _levelling(screen: Screen, _: None) -> Screen:
     screen.context.app.on_pause()
-    return Levelling(screen.context, then=PauseMenu)
+    return Levelling(screen.context)
 
 
 def _show_code(screen: Screen, code: object) -> Screen | None:

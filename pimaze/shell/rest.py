@@ -13,7 +13,7 @@ from pimaze.draw.menu import Side
 from pimaze.events import StoreRequest
 from pimaze.posture import PAUSE_TICKS
 from pimaze.shell.idle import ASLEEP_OFF_TICKS, LOST_SENSOR_TICKS, UNPLAYED_OFF_TICKS
-from pimaze.shell.menus import greeting, paused
+from pimaze.shell.menus import PauseMenu, greeting, paused
 from pimaze.shell.pairing import CODE_SECONDS, draw_code
 from pimaze.shell.play import resumed, to_app
 from pimaze.shell.screen import Context, Screen
@@ -103,7 +103,7 @@ class Asleep(Screen):
         if self._put_down:
             return idle.moving
         if self._was_chosen:  # from the menu, so it is still in the hand: only a new tipping counts
-            return PAUSE_TICKS <= self.context.posture.tipped_ticks <= self.ticks
+            return _is_tipped_anew(self)
         return idle.in_hand
 
 
@@ -124,9 +124,8 @@ class Levelling(Screen):
     name = "levelling"
     awaits = Awaits.TABLE
 
-    def __init__(self, context: Context, then: Callable[[Context], Screen]) -> None:
+    def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._then = then
         self._leveller = Leveller(context.options.mounting, context.offsets)
         self._last_tilt = context.tilt
 
@@ -139,13 +138,13 @@ class Levelling(Screen):
             offsets = self._leveller.add(tilt.raw)
         except LevellingRefused as refusal:
             log.warning("%s", refusal)
-            return _Verdict(self.context, glyphs.NO, self._then)
+            return _Verdict(self.context, glyphs.NO)
         if offsets is None:
             return self
         self.context.offsets = offsets
         self.context.emit(StoreRequest.SAVE_OFFSETS, value=offsets)
         log.info("Levelled.")
-        return _Verdict(self.context, glyphs.YES, self._then)
+        return _Verdict(self.context, glyphs.YES)
 
     def draw(self, canvas: Canvas) -> None:
         breath = 0.4 + 0.6 * abs(self.seconds % 1.0 - 0.5) * 2
@@ -155,16 +154,16 @@ class Levelling(Screen):
 
 
 class _Verdict(Screen):
+    """The tick or the cross that ends a levelling."""
+
     name = "levelling"
 
-    def __init__(
-        self, context: Context, glyph: glyphs.Glyph, then: Callable[[Context], Screen]
-    ) -> None:
+    def __init__(self, context: Context, glyph: glyphs.Glyph) -> None:
         super().__init__(context)
-        self._glyph, self._then = glyph, then
+        self._glyph = glyph
 
     def tick(self) -> Screen:
-        return self._then(self.context) if self.seconds >= VERDICT_SECONDS else self
+        return PauseMenu(self.context) if self.seconds >= VERDICT_SECONDS else self
 
     def draw(self, canvas: Canvas) -> None:
         canvas.light = picture_of(self._glyph, self.context.size)
@@ -177,8 +176,8 @@ class PairingCode(Screen):
     sensor_timeout = math.inf
 
     def tick(self) -> Screen:
-        tipped_anew = PAUSE_TICKS <= self.context.posture.tipped_ticks <= self.ticks
-        return paused(self.context) if tipped_anew or self.seconds >= CODE_SECONDS else self
+        is_over = _is_tipped_anew(self) or self.seconds >= CODE_SECONDS
+        return paused(self.context) if is_over else self
 
     def respond(self, verb: str) -> Screen:
         return paused(self.context) if verb in (Verb.PRESS, Verb.BACK, Verb.UP) else self
@@ -188,3 +187,8 @@ class PairingCode(Screen):
         canvas.light = (
             draw_code(code, size, self.seconds) if code else picture_of(glyphs.PHONE, size)
         )
+
+
+def _is_tipped_anew(screen: Screen) -> bool:
+    """Whether the pause gesture has been made since this screen opened."""
+    return PAUSE_TICKS <= screen.context.posture.tipped_ticks <= screen.ticks

@@ -44,6 +44,8 @@ _CLICKABLE = Awaits.CHOICE, Awaits.LIST, Awaits.WAKING, *INTERLUDES
 
 
 class Hand:
+    """Holds the mock chip, and moves it smoothly to where the keys and the mouse ask."""
+
     def __init__(self, chip: Mpu6050Model, clock: Clock) -> None:
         self._chip = chip
         self.face_down = False

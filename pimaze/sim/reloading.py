@@ -80,11 +80,8 @@ class ReloadingApp(App):
     def __init__(self, path: Path, clock: Clock) -> None:
         main_file(path)
         self.failure: GameFailed | None = None
-        self._path, self._watcher, self._program = (
-            path,
-            SaveWatcher(path, clock),
-            DirectProgram(path),
-        )
+        self._path, self._watcher = path, SaveWatcher(path, clock)
+        self._program = DirectProgram(path)
 
     def start(self) -> None:
         self._program.close()

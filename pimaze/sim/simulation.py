@@ -29,9 +29,8 @@ class ToySimulation:
     def __init__(
         self, config: Config, size: tuple[int, int], options: StartOptions, stack: ExitStack
     ) -> None:
-        mounting = (
-            config.sensor.mounting or DEFAULT_MOUNTING
-        )  # with a mounting, the toy counts as set up
+        # With a mounting, the toy counts as set up.
+        mounting = config.sensor.mounting or DEFAULT_MOUNTING
         self.config = replace(
             config,
             sensor=replace(config.sensor, mounting=mounting),

@@ -25,6 +25,8 @@ JOB_CONTROL = signal.SIGTSTP, signal.SIGCONT, signal.SIGQUIT
 
 
 class Tty:
+    """The terminal on stdin and stdout, taken over until `close`."""
+
     def __init__(self) -> None:
         self.hung_up = False
         self.needs_repaint = True

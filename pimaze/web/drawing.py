@@ -114,8 +114,8 @@ class Mistake(NamedTuple):
     stops: bool = False  # the level cannot even be tried
 
 
-def survey(level: Level, clock: Clock) -> dict[str, object]:
-    """The mistakes, the gravest first; where the moving walls go; and where a shut-in ball can."""
+def review(level: Level, clock: Clock) -> dict[str, object]:
+    """Its mistakes (gravest first), its moving walls' sweeps, and a shut-in ball's room."""
     found = [
         Mistake(editor_message(fault), [fault.cell] * (fault.remedy != Remedy.ADD_BALL), True)
         for fault in faults(level)

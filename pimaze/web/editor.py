@@ -21,7 +21,6 @@ from pimaze.levels.maze_format import SUFFIX, format_maze, header_lines
 from pimaze.maze.rules.feel import Difficulty
 from pimaze.web import drawing
 from pimaze.web.api import Backend, done, failure, field, read_json
-from pimaze.web.drawing import survey
 from pimaze.web.library import LevelLibrary, Origin
 from pimaze.web.limits import HttpError
 from pimaze.web.remote import Message
@@ -52,7 +51,8 @@ class EditorRoutes:
 
     async def check(self, request: web.Request) -> web.Response:
         level = drawing.level_from(await read_json(request))
-        return web.json_response(await self._backend.compute(survey, level, self._backend.clock))
+        review = await self._backend.compute(drawing.review, level, self._backend.clock)
+        return web.json_response(review)
 
     async def generate(self, request: web.Request) -> web.Response:
         body = await read_json(request)

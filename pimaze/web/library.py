@@ -226,7 +226,7 @@ def _scores(player: Player) -> dict[str, object]:
         "id": player.id,
         "colour": player.colour,
         "name": player.name,
-        "stage": max(player.place.stage, 0),
+        "stage": player.place.stage,
         "points": player.high_score,
         "games": [{"name": game.name, "best": game.best} for game in player.games if game.best],
         "records": [

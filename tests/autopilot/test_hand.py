@@ -1,17 +1,11 @@
 """The model of a player."""
 
 import json
-import math
-import random
-
-import pytest
 
 from pimaze.autopilot.hand import PROFILES
-from pimaze.autopilot.hand.model import HandModel
 from pimaze.autopilot.hand.trial import trial, wobble_wins
 from pimaze.importing.loading import load_level
 from pimaze.maze.rules.feel import Difficulty
-from pimaze.maze.rules.game import Game
 from tests.support import level, pimaze
 
 CHILD, ADULT = PROFILES["child"], PROFILES["adult"]
@@ -26,16 +20,6 @@ def test_a_child_falls_more_often_than_an_adult_and_takes_longer():
         trial(load_level("Zigzag"), profile, Difficulty.NORMAL, 8) for profile in (CHILD, ADULT)
     )
     assert child.seconds > 1.1 * adult.seconds
-
-
-def test_a_neutral_angle_turns_the_whole_reading_towards_the_face():
-    game = Game(load_level("Zigzag"))
-    flat, tipped = (HandModel(game, ADULT, random.Random(1), neutral) for neutral in (0, 35))
-    for _ in range(100):
-        (x, y, z), (tipped_x, tipped_y, tipped_z) = flat.reading(), tipped.reading()
-        game.step(x, y)
-        assert tipped_x == x
-        assert math.degrees(math.atan2(tipped_y, tipped_z) - math.atan2(y, z)) == pytest.approx(35)
 
 
 def test_wobbling_wins_a_bare_room_but_not_a_level_of_traps():

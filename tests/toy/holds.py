@@ -3,6 +3,8 @@
 The model holds the whole toy, through the mock chip and the driver, from a level's first screen.
 """
 
+import cmath
+import math
 import random
 
 from hardware.sensor.mock import gravity
@@ -24,8 +26,10 @@ def wins(level, profile, neutral, difficulty="normal"):
     player.chip.play(lambda _: (accel, (0, 0, 0)))
     while player.clock.now() < PATIENCE and player.toy.state != "won":
         if player.toy.in_play:
-            hand = hand or HandModel(player.game, profile, dice, neutral)
-            accel = hand.reading()
+            hand = hand or HandModel(player.game, profile, dice)
+            x, y, z = hand.reading()
+            turned = complex(z, y) * cmath.rect(1, math.radians(neutral))  # about the panel's X
+            accel = x, turned.imag, turned.real
         else:
             hand = None
             accel = gravity(dice.gauss(0, profile.tremor), dice.gauss(neutral, profile.tremor))

@@ -63,13 +63,10 @@ class Correction(NamedTuple):
 
 
 class HandModel:
-    """A player of one game, who takes a tilt of `neutral` degrees towards the face for level."""
+    """A model of the player of one game."""
 
-    def __init__(
-        self, game: Game, profile: Profile, rng: random.Random, neutral: float = 0.0
-    ) -> None:
+    def __init__(self, game: Game, profile: Profile, rng: random.Random) -> None:
         self._game, self._profile, self._rng = game, profile, rng
-        self._neutral = complex(math.cos(math.radians(neutral)), math.sin(math.radians(neutral)))
         level = game.level
         self._ends = frozenset(level.cells(Tile.POCKET) or level.cells(Tile.GOAL))
         self._max_watched = MAX_WATCHED if level.has(_HOLES) else 1
@@ -92,8 +89,7 @@ class HandModel:
         self._ticks += 1
         self._tilt += (self._aim - self._tilt) * self._wrist_blend
         upward = math.sqrt(max(1 - abs(self._tilt) ** 2, 0))
-        turned = complex(upward, self._tilt.imag) * self._neutral  # about the panel's X axis
-        return -self._tilt.real, turned.imag, turned.real
+        return -self._tilt.real, self._tilt.imag, upward
 
     def _noise(self, size: float) -> complex:
         return complex(self._rng.gauss(0, size), self._rng.gauss(0, size))

@@ -10,15 +10,7 @@ from pimaze.config.schema import DisplayConfig
 from pimaze.devices.device import PlainSetupDisplay, SetupDisplay
 from pimaze.devices.fitted import parts_of
 from pimaze.devices.hub75 import Hub75
-from pimaze.devices.setup import (
-    AGAIN,
-    CHECK_CARD,
-    GREEN,
-    RED,
-    SetupSession,
-    StartOver,
-    check_card,
-)
+from pimaze.devices.setup import GREEN, HOW_TO_ANSWER, RED, SetupSession, StartOver
 from pimaze.errors import PimazeError
 
 _PINOUTS = {
@@ -38,10 +30,7 @@ _FOUND_KEYS = ("pinout", "color_order", "width", "height", "rotation")
 def set_up_hub75(session: SetupSession) -> None:
     """Find and save the `[display]` keys."""
     console, keys = session.console, session.files.load().display
-    console.say(
-        "Hold the toy as you will play it, with the LEDs towards you, and keep it that way up. "
-        f"Answer with a choice's number or word. Type `{AGAIN}` to start over; Ctrl-C stops."
-    )
+    console.say(HOW_TO_ANSWER)
     while True:
         try:
             pinout = console.choose("How is the panel connected?", _PINOUTS, keys.pinout)
@@ -79,13 +68,9 @@ def _survey(session: SetupSession, keys: DisplayConfig) -> DisplayConfig:
         width, height = _ask_size(session, lights)
     keys = replace(probe, width=width, height=height, color_order=color_order)
     with _opened(session, keys) as lights:
-        turns = session.ask_turns(lights)
-    if turns % 2:
-        width, height = height, width
-    keys = replace(keys, width=width, height=height, rotation=-90 * turns % 360)
+        keys = keys.turned_back(session.ask_turns(lights))
     with _opened(session, keys) as lights:
-        lights.picture(check_card(lights.size))
-        if session.console.confirm(f"Now the display should show {CHECK_CARD}. Is all of that so?"):
+        if session.looks_right(lights):
             return keys
     raise StartOver(_NO_E_LINE if width == height == 64 else "Then one answer was off.")
 

@@ -35,7 +35,7 @@ def read_ledmap(path: Path, size: tuple[int, int]) -> Positions:
         cause = PimazeError(error.cause, place=error.place)
         raise ConfigError(f"display.ledmap: {cause}", error.cure) from error
     except ConfigError as error:
-        error.place = (error.place or Location())._replace(file=str(path))
+        error.place = error.place._replace(file=str(path))
         raise
 
 

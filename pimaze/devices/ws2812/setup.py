@@ -8,7 +8,7 @@ from hardware.errors import HardwareError, UnfixableError
 from hardware.leds.plan import ChainPlan
 from pimaze.config.schema import SIDES, DisplayConfig
 from pimaze.devices.device import OutOfReach
-from pimaze.devices.setup import AGAIN, CHECK_CARD, PREPARE, SetupSession, StartOver, check_card
+from pimaze.devices.setup import HOW_TO_ANSWER, PREPARE, SetupSession, StartOver
 from pimaze.devices.ws2812 import panel_size, plan_for
 from pimaze.devices.ws2812.ledmap import states_size
 from pimaze.devices.ws2812.survey import LayoutSurvey, ProbeDisplay, find_color_order
@@ -30,11 +30,7 @@ UNWIRED: dict[str, Any] = {
 def set_up_panel(session: SetupSession) -> bool:
     """Find and save the `[display]` keys. False if the boot files must change to go on."""
     console, old = session.console, session.files.load().display
-    console.say(
-        "Hold the toy as you will play it, with the LEDs towards you, and keep it that way up. "
-        f"Answer with a choice's number or word. Type `{AGAIN}` to start over; "
-        "Ctrl-C stops."
-    )
+    console.say(HOW_TO_ANSWER)
     new, confirmed = _ask_until_right(session, old)
     _save(session, old, new)
     width, height = panel_size(new)
@@ -62,12 +58,12 @@ def _ask_until_right(session: SetupSession, old: DisplayConfig) -> tuple[Display
             config = _with_pin(session, config)
             with closing(_open(session, old, config)) as lights:
                 with suppress(OutOfReach):
-                    if worth_a_look and _looks_right(session, lights, "With the saved settings"):
+                    if worth_a_look and session.looks_right(lights, "With the saved settings"):
                         return config, True
                 worth_a_look = False
                 found = _survey(session, lights, config)
             with closing(ProbeDisplay(session, found)) as lights:
-                if _looks_right(session, lights, "Now"):
+                if session.looks_right(lights):
                     return found, True
             remedy = "The map may be wrong; without display.ledmap the wiring is asked for."
             raise StartOver(remedy if config.ledmap else "Then one answer was off.")
@@ -139,18 +135,9 @@ def _upright(session: SetupSession, config: DisplayConfig) -> DisplayConfig:
     """Ask which way up the toy is held, which a map does not say."""
     with closing(ProbeDisplay(session, config)) as lights:
         try:
-            turns = session.ask_turns(lights)
+            return config.turned_back(session.ask_turns(lights))
         except OutOfReach:
             return config
-    width, height = (config.height, config.width) if turns % 2 else (config.width, config.height)
-    rotation = (config.rotation - 90 * turns) % 360
-    return replace(config, width=width, height=height, rotation=rotation)
-
-
-def _looks_right(session: SetupSession, lights: ProbeDisplay, opening: str) -> bool:
-    lights.picture(check_card(lights.size))
-    question = f"{opening} the display should show {CHECK_CARD}. Is all of that so?"
-    return session.console.confirm(question)
 
 
 def _save(session: SetupSession, old: DisplayConfig, new: DisplayConfig) -> None:

@@ -41,6 +41,8 @@ _CORNER_REACH = 0.35  # LEDs from a tile's centre to a half's, on each axis
 
 
 class Floor:
+    """A level's spots and the steps between them, with its doors open or shut."""
+
     def __init__(self, level: Level, doors_open: bool) -> None:
         self._stride = level.width + 2
         self._tiles = _padded_tiles(level, doors_open)

@@ -44,6 +44,8 @@ class Windmill(NamedTuple):
 
 
 class Gate(NamedTuple):
+    """A bar that slides to and fro along a straight track."""
+
     home: Point  # the centre of the first tile of its track
     along: Cell  # one step to the right, or one down
     length: int  # tiles

@@ -60,9 +60,6 @@ class StillShapes(NamedTuple):
     def total(self) -> int:
         return sum(map(len, self))
 
-    def are_within(self, limit: int) -> bool:
-        return self.total <= limit
-
 
 class WorldBuilder:
     """Makes the worlds of one level."""
@@ -92,10 +89,10 @@ class WorldBuilder:
             roaming.put(_blocks(world.positions, roaming), True)
             roaming = _widened(roaming)
             near = self._near(_widened(roaming), doors_shut)
-            if near.are_within(MAX_NEAR_FIXTURES):
+            if near.total <= MAX_NEAR_FIXTURES:
                 return self._add(world, near, tick)._replace(roaming=roaming)
         whole = _fixtures(self._codes, self._bumper_sides, doors_shut)
-        return self._add(world, whole, tick) if whole.are_within(MAX_FIXTURES) else None
+        return self._add(world, whole, tick) if whole.total <= MAX_FIXTURES else None
 
     def _near(self, blocks: NDArray[np.bool_], doors_shut: bool) -> StillShapes:
         """The fixtures of these blocks, as if the rest of the level were solid wall."""

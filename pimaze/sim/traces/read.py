@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hardware.sensor.mock import Sample
-from pimaze.errors import InputError, Location
+from pimaze.errors import Location
 from pimaze.files.text import quoted, read_text
 from pimaze.sim.traces import labelled, table, units
 from pimaze.sim.traces.gravity import Values
@@ -55,8 +55,8 @@ def read_trace(path: Path, turn_over: bool = False) -> Trace:
         log.damaged = sorted([*log.damaged, *np.array(log.lines)[stray].tolist()])
         trace = _convert(rows[~stray], log)
     except UnreadableLog as error:
-        place = (error.place or Location())._replace(file=str(path))
-        raise InputError(error.cause, error.cure, place) from error
+        error.place = error.place._replace(file=str(path))
+        raise
     summary = f"{len(trace.times)} samples over {trace.seconds:.2f} s"
     logger.info("%s: %s; %s.", path, summary, "; ".join(log.assumed))
     _report_left_out(path, log)
