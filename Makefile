@@ -19,7 +19,7 @@ COMPILED := setup.py $(wildcard physics/*.py physics/*/*.py hardware/leds/flashe
 .NOTPARALLEL:
 
 help:
-	@sed -n 's/^\([a-z-]*\):.*## /\1:/p' Makefile | awk -F: '{ printf "  make %-18s %s\n", $$1, $$2 }'
+	@sed -n 's/^\([a-z0-9-]*\):.*## /\1:/p' Makefile | awk -F: '{ printf "  make %-18s %s\n", $$1, $$2 }'
 
 play: $(DONE)/sim ## play in the simulator
 	@"$(BIN)/pimaze" sim $(ARGS)

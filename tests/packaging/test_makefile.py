@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import sys
 
@@ -21,6 +22,11 @@ def clone(tmp_path):
 def make(clone, *words, check=True):
     environment = {name: os.environ[name] for name in os.environ if name not in NOT_PASSED_ON}
     return run("make", *words, cwd=clone, env=environment | {"CC": "false"}, check=check)
+
+
+def test_make_alone_lists_every_target_that_has_a_description(clone):
+    described = re.findall(r"^(\S+):.*## ", (clone / "Makefile").read_text("utf-8"), re.MULTILINE)
+    assert re.findall(r"^  make (\S+)", make(clone).stdout, re.MULTILINE) == described
 
 
 @pytest.mark.packaging
