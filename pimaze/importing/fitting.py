@@ -98,7 +98,8 @@ def fit_drawing(
             raise Unreadable(cause, "Give --fit {}x{}.".format(*size))
         sketch = Sketch(walls, "a drawing", patches=patches, pixel_tiles=(columns, rows))
         sketch.is_drawn, advice = True, "For more room, give --corridor 2 or --fit WxH"
-        sketch.notes.append(FileNote(_FITTED.format(*size), advice))
+        is_sized = options.fit or (options.corridor or 1) > 1
+        sketch.notes.append(FileNote(_FITTED.format(*size), "" if is_sized else advice))
         if is_bordered:
             gaps = middles(core & spread(~area, slip + 2) & ~spread(ink, slip + 3), corridor // 3)
             sketch.gaps = [[_floor_near(sketch, *gap)] for gap in sorted(gaps, key=sum)]

@@ -70,6 +70,14 @@ def test_fit_gives_that_size_or_names_one_that_will_do(imported):
         imported(room(*ZIGZAG), fit=(4, 4))
 
 
+@pytest.mark.parametrize("options", [{}, {"fit": (16, 16)}, {"corridor": 2}])
+def test_the_flags_for_more_room_are_advised_only_if_none_was_given(imported, caplog, options):
+    caplog.set_level("INFO")
+    imported(room(*ZIGZAG), **options)
+    assert "was fitted to" in caplog.text
+    assert ("For more room" in caplog.text) == (not options)
+
+
 def test_fit_stretches_an_even_grid_and_keeps_its_walls_thin(imported):
     rows = imported(mazes.posts(mazes.SMALL), fit=(13, 7))
     assert (rows[3], len(rows)) == ("#.....#..#..#", 7)
