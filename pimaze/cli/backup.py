@@ -43,7 +43,8 @@ def back_up(arguments: Namespace) -> None:
     if path == STDIO:
         sys.stdout.buffer.write(backup.data)
         return
-    by_ssh = "ssh USER@pimaze.local sudo pimaze backup - > pimaze.zip"
+    # A terminal would spoil the zip, and without one sudo needs -S to ask for a password.
+    by_ssh = "ssh USER@pimaze.local sudo -S pimaze backup - > pimaze.zip"
     cure = f"Choose another place. If the card is full, run this on a PC: {by_ssh}"
     with trying_to(f"write {path}", cure):
         write_atomically(path, backup.data)

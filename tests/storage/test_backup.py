@@ -94,6 +94,14 @@ def test_a_restore_says_what_it_replaces_and_changes_nothing_unasked(mia, leo):
         assert words in out
 
 
+def test_a_backup_that_cannot_be_written_names_a_way_that_works_if_sudo_wants_a_password(mia):
+    status, _, err = pimaze("backup", mia.config / "backup.zip", *mia.flags)
+    command = "@pimaze.local sudo -S pimaze backup - > pimaze.zip"
+    assert status != 0
+    assert command in err
+    assert command in (ROOT / "docs/building/upkeep.md").read_text(encoding="utf-8")
+
+
 def test_the_config_can_be_kept(mia, leo):
     before = leo.config.read_text()
     assert "replaced" not in leo.restore(mia.backup(), "--yes", "--keep-config").out
