@@ -12,8 +12,8 @@ from hardware.sensor.mock import Sample
 from pimaze.errors import Location
 from pimaze.files.text import quoted, read_text
 from pimaze.sim.traces import labelled, table, units
-from pimaze.sim.traces.gravity import Values
 from pimaze.sim.traces.log import RawLog, UnreadableLog, lines_of
+from pimaze.sim.traces.units import Values
 
 logger = logging.getLogger(__name__)
 

@@ -11,7 +11,6 @@ import numpy as np
 
 from pimaze.errors import Location
 from pimaze.files.text import quoted
-from pimaze.sim.traces.gravity import steady_share
 from pimaze.sim.traces.log import (
     ACCEL,
     DELIMITERS,
@@ -29,6 +28,7 @@ from pimaze.sim.traces.log import (
     unit_named,
     uses_decimal_commas,
 )
+from pimaze.sim.traces.units import steady_share
 
 ADD_A_HEADER = "Put a header above the samples, such as t_s,ax_g,ay_g,az_g,gx_dps,gy_dps,gz_dps."
 RISING_SHARE = 0.9  # of its steps go up or nowhere, in a column that is the time
