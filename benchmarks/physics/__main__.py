@@ -127,8 +127,8 @@ def main() -> None:
     options = parser.parse_args()
     if options.rounds < 1:
         parser.error("--rounds must be 1 or more")
-    if not (find_spec("pymunk") and find_spec("Box2D")):
-        sys.exit("The peers are missing: run `make benchmark`, or `pip install pymunk Box2D`.")
+    if not all(map(find_spec, ("pymunk", "Box2D", "pyb2d3"))):
+        sys.exit("A peer is missing: run `make benchmark-physics`, which installs them.")
     if not physics.COMPILED:
         sys.exit("The solver is not compiled: install a C compiler, then `pip install -e .`.")
     for name, part in PARTS.items():

@@ -2,8 +2,13 @@
 
 import math
 import random
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
+from unittest import mock
+
+from pimaze.games.water import Water
 
 DT = 1 / 120
 GRAVITY = 60.0
@@ -30,12 +35,16 @@ class Scene:
     ticks: int = 0  # measured, after the warm-up
     warm_up: int = 120
     start_angle: float = 0.0  # of gravity, in radians from +y
+    dt: float = DT
+    gravity: float = GRAVITY
+    friction: float = FRICTION
+    sides: int = 0  # so many walls, the first ones, go clockwise round it and may be made thick
 
     def pulls(self) -> list[tuple[float, float]]:
         """Gravity at each tick, warm-up included."""
         ticks = range(self.warm_up + self.ticks)
-        angles = (self.start_angle + self.turn_rate * DT * tick for tick in ticks)
-        return [(-GRAVITY * math.sin(angle), GRAVITY * math.cos(angle)) for angle in angles]
+        angles = (self.start_angle + self.turn_rate * self.dt * tick for tick in ticks)
+        return [(-self.gravity * math.sin(a), self.gravity * math.cos(a)) for a in angles]
 
 
 def box(width: float, height: float, left: float = 0.0) -> list[Wall]:
@@ -103,4 +112,23 @@ def hopper() -> Scene:
     return Scene(box(32, 46) + slopes, balls, 0.2, turn_rate=0.5, ticks=720)
 
 
-SCENES = {"maze": maze, "pile": pile, "sand": sand, "hopper": hopper}
+def water(side: int = 16) -> Scene:
+    """The world that the game Water makes for a square panel, swung round once in 3 seconds."""
+    game = Water()
+    game.width = game.height = side
+    with mock.patch("pimaze.games.water.World") as made:
+        game.start()
+    walls = [call.args for call in made.return_value.add_wall.call_args_list]
+    balls = [Ball(*call.args) for call in made.return_value.add_ball.call_args_list]
+    swing = {"gravity": 24 * game.pace, "turn_rate": math.tau / 3}
+    return Scene(walls, balls, ticks=720, sides=4, **swing, **made.call_args.kwargs)
+
+
+SCENES: dict[str, Callable[[], Scene]] = {
+    "maze": maze,
+    "pile": pile,
+    "sand": sand,
+    "hopper": hopper,
+    "water": water,
+    "water-32x32": partial(water, 32),
+}
