@@ -97,6 +97,13 @@ class Balls(ColumnStore):
         return row
 
     @cython.cfunc
+    @cython.inline
+    @cython.exceptval(check=False)
+    def near_moving_wall(self) -> cython.bint:
+        """Whether any ball has a contact with a moving wall."""
+        return self.body_count > self.count
+
+    @cython.cfunc
     @cython.exceptval(check=False)
     def clear_squeezed(self) -> cython.void:
         """Forget which balls were squeezed."""

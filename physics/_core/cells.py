@@ -105,6 +105,14 @@ class Cells:
     @cython.cfunc
     @cython.inline
     @cython.exceptval(check=False)
+    def is_empty(self, bucket: cython.int, length: cython.int) -> cython.bint:
+        """Whether a run of buckets is sure to have no entries."""
+        last = self.run_end(bucket, length)
+        return self.first_slot(bucket) == last and not self.wraps(bucket, length)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.exceptval(check=False)
     def wrapped_end(self, bucket: cython.int, length: cython.int) -> cython.int:
         """The slot just past the part of a run that has wrapped round. It begins at slot 0."""
         return self.starts.at[bucket + length - self.bucket_count]

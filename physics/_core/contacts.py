@@ -36,14 +36,14 @@ class Contacts(ColumnStore):
     nx: cython.p_double
     ny: cython.p_double
     gap: cython.p_double  # between their surfaces as the step began; negative in an overlap
-    # 1 for a bumper or a wall's end. However slowly it is met, it may kick or need aiming.
-    is_round: cython.p_int
     normal_mass: cython.p_double  # the effective mass along the normal
     friction: cython.p_double
     bias: cython.p_double  # the speed at which they may approach; negative if they must separate
     total_impulse: cython.p_double  # the normal impulse, summed over the substeps
 
     # Only contacts with a fixture have these, and only until `drop_occluded`.
+    # 1 for a bumper or a wall's end. However slowly it is met, it may kick or need aiming.
+    is_round: cython.p_int
     occluder: cython.p_int  # the contact behind whose plane the fixture lies, or VISIBLE
     distance: cython.p_double  # the gap to the fixture's closest point, however the plane is aimed
     arrival: cython.p_double  # the share of the step that passes before they touch, or NEVER
@@ -113,6 +113,15 @@ class Contacts(ColumnStore):
         if self.arrival[k] != self.arrival[other]:
             return self.arrival[k] < self.arrival[other]
         return self.distance[k] < self.distance[other]
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def any_rough_pair(self) -> cython.bint:
+        """Whether any contact between two balls has friction."""
+        for k in range(self.ball_pairs):  # noqa: SIM110 - a generator would not compile to C
+            if self.friction[k]:
+                return True
+        return False
 
     @cython.cfunc
     @cython.exceptval(check=False)

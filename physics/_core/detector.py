@@ -84,7 +84,6 @@ class Detector:
                 distance = sqrt(x * x + y * y)
             inverse = 1.0 / distance
             contacts.nx[k], contacts.ny[k] = x * inverse, y * inverse
-            contacts.is_round[k] = 0
             contacts.normal_mass[k] = 1.0 / (balls.inverse_mass[a] + balls.inverse_mass[b])
             contacts.friction[k] = mix_coefficients(friction[a], friction[b], self.friction)
 

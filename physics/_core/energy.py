@@ -69,7 +69,7 @@ class EnergyGuard(ColumnStore):
         if gain > 0.0:
             self.build_islands(balls, contacts)
             self.sum_islands(balls)
-            if balls.body_count > balls.count:
+            if balls.near_moving_wall():
                 self.find_wall_speeds(balls, contacts)
             self.scale_back(balls)
 

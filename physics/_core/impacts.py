@@ -41,7 +41,6 @@ class Impacts:
     plane: Plane
     occlusion: Occlusion
     struck: Ints  # for each ball, bit n is set if it has bounced in pass n
-    max_closing_speed: float  # of the queued impacts, in radii a step
 
     def __init__(self, restitution: float, threshold: float) -> None:
         self.restitution, self.threshold = restitution, threshold
@@ -50,18 +49,22 @@ class Impacts:
 
     @cython.cfunc
     def predict(self, balls: Balls, scenery: Scenery, contacts: Contacts, dt: float) -> float:
-        """Queue the impacts that the velocities lead to, and return `max_closing_speed`."""
+        """Queue the impacts that the velocities lead to. Return the fastest, in radii a step."""
         self.queue.reserve(contacts.count)
         self.queue.clear()
-        self.max_closing_speed = 0.0
         for k in range(contacts.ball_pairs):
-            if self.may_bounce(balls, contacts, k, dt):
-                self.queue_pair(balls, scenery, contacts, k, dt)
+            self.queue.shortlist[k] = k
+        self.queue_pairs(balls, scenery, contacts, contacts.ball_pairs, dt)
         done = contacts.ball_pairs
         for k in range(contacts.ball_pairs, contacts.count):
             if self.may_bounce(balls, contacts, k, dt) and is_pending(contacts, k, done):
                 done = self.queue_fixtures(balls, scenery, contacts, k, dt)
-        return self.max_closing_speed
+        fastest = 0.0
+        for row in range(self.queue.count):
+            k = self.queue.contact[row]
+            speed = max(closing_speed(balls, contacts, k), kick_speed(scenery, contacts, k))
+            fastest = max(fastest, speed * dt / contacts.smaller_radius(k, balls))
+        return fastest
 
     @cython.cfunc
     def resolve(self, balls: Balls, scenery: Scenery, contacts: Contacts, dt: float) -> cython.void:
@@ -94,12 +97,35 @@ class Impacts:
         """Queue a block's impacts of balls that have the last pass's bit. No other has changed."""
         struck, a, b, done = self.struck.at, contacts.a, contacts.b, start
         self.queue.clear()
-        for k in range(start, stop):
-            if (struck[a[k]] | struck[b[k]]) & bit and self.may_bounce(balls, contacts, k, dt):
-                if k < contacts.ball_pairs:
-                    self.queue_pair(balls, scenery, contacts, k, dt)
-                elif is_pending(contacts, k, done):
-                    done = self.queue_fixtures(balls, scenery, contacts, k, dt)
+        rows, count = self.queue.shortlist, 0
+        for k in range(start, min(stop, contacts.ball_pairs)):
+            rows[count] = k
+            count += cython.cast(cython.int, (struck[a[k]] | struck[b[k]]) & bit != 0)
+        self.queue_pairs(balls, scenery, contacts, count, dt)
+        for k in range(max(start, contacts.ball_pairs), stop):
+            may_bounce = struck[a[k]] & bit and self.may_bounce(balls, contacts, k, dt)
+            if may_bounce and is_pending(contacts, k, done):
+                done = self.queue_fixtures(balls, scenery, contacts, k, dt)
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def queue_pairs(
+        self, balls: Balls, scenery: Scenery, contacts: Contacts, count: cython.int, dt: float
+    ) -> cython.void:
+        """Queue the impacts among the first `count` pairs of the shortlist.
+
+        Which pairs pass a test is too random for the processor to predict. So each test has a loop
+        that shortens the list without branching.
+        """
+        rows, closing, meeting = self.queue.shortlist, 0, 0
+        for entry in range(count):
+            k = rows[closing] = rows[entry]
+            closing += cython.cast(cython.int, closing_speed(balls, contacts, k) > self.threshold)
+        for entry in range(closing):
+            k = rows[meeting] = rows[entry]
+            meeting += cython.cast(cython.int, predicted_gap(balls, contacts, k, dt) < 0.0)
+        for entry in range(meeting):
+            self.queue_pair(balls, scenery, contacts, rows[entry], dt)
 
     @cython.cfunc
     @cython.inline
@@ -171,9 +197,6 @@ class Impacts:
             own = balls.restitution[contacts.a[k]]
             its = balls.restitution[other] if other >= 0 else scenery.fixtures.restitution[~other]
             queue.restitution[row] = mix_coefficients(own, its, self.restitution)
-            speed = max(closing_speed(balls, contacts, k), kick_speed(scenery, contacts, k))
-            in_radii = speed * dt / contacts.smaller_radius(k, balls)
-            self.max_closing_speed = max(self.max_closing_speed, in_radii)
         return key
 
     @cython.cfunc
@@ -231,6 +254,7 @@ class Impacts:
             contacts.arrival[k] = gap / closing if closing > max(gap - EPSILON, EPSILON) else NEVER
 
     @cython.cfunc
+    @cython.inline
     @cython.exceptval(check=False)
     def bounce(
         self, balls: Balls, scenery: Scenery, contacts: Contacts, row: cython.int, dt: float

@@ -42,11 +42,13 @@ class BatchBuffer(ColumnStore):
 
     normal: cython.p_double
     tangent: cython.p_double
+    loaded: cython.p_int  # the contacts that `relax_batch` has to visit
 
     @cython.cfunc
     def bind(self) -> cython.void:
         self.normal = self.doubles()
         self.tangent = self.doubles()
+        self.loaded = self.ints()
 
 
 @cython.final
@@ -61,6 +63,7 @@ class ImpulseSolver(Solver):
     y: Integrator
     rim: Integrator
     buffer: BatchBuffer
+    rough: cython.bint  # whether any pair of balls has friction; if none has, it is left out
 
     def __init__(self, dt: float) -> None:
         self.threshold, self.full_dt = RESTITUTION_THRESHOLD, dt
@@ -79,6 +82,7 @@ class ImpulseSolver(Solver):
         bias_rate = omega_h / (h * (2.0 * DAMPING_RATIO + omega_h))
         cache.load(contacts, balls.count, h)
         contacts.drop_occluded()
+        self.rough = contacts.any_rough_pair()
         set_biases(balls, contacts, dt, bias_rate, spring)
         self.warm_start(balls, contacts, h)
         for substep in range(self.substeps):
@@ -106,7 +110,10 @@ class ImpulseSolver(Solver):
         add_scaled(balls.vy, balls.ay, h, balls.count)
         normal, tangent = contacts.normal_impulse, contacts.tangent_impulse
         for k in range(contacts.ball_pairs):
-            contacts.apply_impulse(k, balls, normal[k], tangent[k])
+            if self.rough:
+                contacts.apply_impulse(k, balls, normal[k], tangent[k])
+            else:
+                contacts.apply_normal_impulse(k, balls, normal[k])
         for k in range(contacts.ball_pairs, contacts.count):
             contacts.apply_wall_impulse(k, balls, normal[k], tangent[k])
 
@@ -141,6 +148,12 @@ class ImpulseSolver(Solver):
     ) -> cython.void:
         """Gather speeds, solve, and scatter impulses. The two middle loops become vector code."""
         normal, tangent = self.buffer.normal, self.buffer.tangent
+        if not self.rough:  # There is too little arithmetic then to repay the gathering.
+            for k in range(start, stop):
+                speed = contacts.normal_part(k, balls.vx, balls.vy)
+                change = solve_normal(contacts, k, speed, mass_scale)
+                contacts.apply_normal_impulse(k, balls, change)
+            return
         for k in range(start, stop):
             speed, slip = contacts.normal_part(k, balls.vx, balls.vy), contacts.slip_speed(k, balls)
             normal[k - start], tangent[k - start] = speed, slip
@@ -173,15 +186,19 @@ class ImpulseSolver(Solver):
     def relax_batch(
         self, balls: Balls, contacts: Contacts, start: cython.int, stop: cython.int, rate: float
     ) -> cython.void:
-        """Relax a batch by gathering, solving and scattering, as `solve_batch` does."""
+        """Relax a batch. Contacts that bore no load, half of all in a loose heap, are skipped."""
         normal, on_ball = self.buffer.normal, balls.total_impulse
+        rows, count = self.buffer.loaded, 0
         for k in range(start, stop):
-            normal[k - start] = speed_to_spare(balls, contacts, k, rate)
-        for k in range(start, stop):
-            normal[k - start] = relax_normal(contacts, k, normal[k - start])
-        for k in range(start, stop):
+            rows[count] = k
+            count += cython.cast(cython.int, contacts.total_impulse[k] > 0.0)
+        for entry in range(count):
+            k = rows[entry]
+            normal[entry] = relax_normal(contacts, k, speed_to_spare(balls, contacts, k, rate))
+        for entry in range(count):
+            k = rows[entry]
             a, b, total = contacts.a[k], contacts.b[k], contacts.total_impulse[k]
-            contacts.apply_normal_impulse(k, balls, normal[k - start])
+            contacts.apply_normal_impulse(k, balls, normal[entry])
             on_ball[a], on_ball[b] = on_ball[a] + total, on_ball[b] + total
 
 

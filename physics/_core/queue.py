@@ -15,6 +15,7 @@ class Queue(ColumnStore):
     over entries that have already been loaded into it.
     """
 
+    shortlist: cython.p_int  # contacts that may yet turn out to be impacts
     contact: cython.p_int
     # These are copied here while the contacts are being read in order. Reading them later, in the
     # heap's order, would miss the processor's cache each time.
@@ -29,6 +30,7 @@ class Queue(ColumnStore):
 
     @cython.cfunc
     def bind(self) -> cython.void:
+        self.shortlist = self.ints()
         self.contact = self.ints()
         self.mass = self.doubles()
         self.friction = self.doubles()

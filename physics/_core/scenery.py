@@ -166,9 +166,11 @@ class Scenery:
             for entry in range(grid.rows.count):
                 self.list_once(grid.rows.at[entry])
             return
+        left, right = cells.index(x - half), cells.index(x + half)
         for line in range(cells.index(y - half), cells.index(y + half) + 1):
-            for column in range(cells.index(x - half), cells.index(x + half) + 1):
-                self.list_cell(grid, column, line)
+            if not cells.is_empty(cells.bucket(left, line), right + 1 - left):
+                for column in range(left, right + 1):
+                    self.list_cell(grid, column, line)
 
     @cython.cfunc
     @cython.inline

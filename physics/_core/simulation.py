@@ -60,10 +60,13 @@ class Simulation:
         """Advance by `dt`."""
         self._begin_step()
         slices = self._detect(self._dt)
-        for _ in range(slices):
-            if slices > 1:
-                self._detect(self._dt / slices)
-            self._advance(self._dt / slices)
+        dt = self._dt / slices
+        if slices > 1:  # The whole step's contacts include all those of its first slice.
+            self._scenery.moving.plan_moves(dt)
+        self._advance(dt)
+        for _ in range(slices - 1):
+            self._detect(dt)
+            self._advance(dt)
 
     @cython.cfunc
     def _begin_step(self) -> cython.void:
@@ -95,14 +98,13 @@ class Simulation:
     def _advance(self, dt: float) -> cython.void:
         """Bounce the impacts, solve the resting contacts, and move."""
         balls, scenery, contacts = self._balls, self._scenery, self._contacts
-        near_moving_wall = balls.body_count > balls.count
-        if near_moving_wall:
+        if balls.near_moving_wall():
             self._pinch.note_energies(balls)
         self._impacts.resolve(balls, scenery, contacts, dt)
         self._energy.predict_free_flight(balls, dt)
         self._solver.solve(balls, contacts, self._cache, dt)
         self._energy.enforce(balls, contacts)
-        if near_moving_wall:
+        if balls.near_moving_wall():
             self._pinch.enforce(balls, scenery, contacts, dt)
         self._mover.move_balls(balls, scenery, dt, dt / self._solver.substeps)
         scenery.moving.make_moves()

@@ -12,10 +12,10 @@ import struct
 import physics
 
 PINNED = {
-    "impulse": "279e6c27daa98a4d2fc3b1c91d9c9483caeafa3d27f83cca698a1c8a319ea9b7",
-    "shock": "2490220e3987a247368d606e8e9c77dac6664a61de33b726673d0629b6c86961",
-    "impulse, moving walls": "11999056506534b60f7386ada4a5dbd54c18b84634b5fe125ad5bd34b783ce6b",
-    "shock, moving walls": "c7f6756c8d7f54a6ce131a358ab1ec91df9f190b7bfc1a26ebb345f2344b4714",
+    "impulse": "bc0e1bb088d40173e767341528836112edb54a4ad9b8608f71be0692914c042d",
+    "shock": "1da16a8f9091906825d3f6495353ba011f812db3c609b05ab0cc40db3af86bf9",
+    "impulse, moving walls": "21231e9c9a73636c36ccb5a44acf1ed37f799f97d9f794205f78f14aab5ae9f3",
+    "shock, moving walls": "e6af5130db78844abcd53f9577a184b42cf75ac75d3498a1620d7ba89e1c6a55",
 }
 
 

@@ -91,6 +91,15 @@ def test_a_heavy_ball_that_is_out_of_play_changes_nothing(solver):
     assert courses[0] == courses[1]
 
 
+def test_a_heap_without_friction_moves_as_one_with_next_to_none():
+    courses = []
+    for friction in 0, 1e-300:
+        world = World(friction=friction)
+        add_heap(world, 30, 8)
+        courses.append(track(world, 60))
+    assert courses[0] == approx(courses[1], abs=1e-12)
+
+
 def test_a_column_that_is_too_tall_for_its_place_shares_the_squeeze(solver):
     world, pitch = World(solver=solver), 0.96
     add_floor(world)
