@@ -15,11 +15,13 @@ from pathlib import Path
 from benchmarks.daemon.probe import resident_mb, status
 from pimaze.errors import Exit
 from tests.devices.rig import PARTS
+from tests.soak.census import Census
+from tests.soak.faulty_apps import add_faulty_apps
 from tests.soak.neglect import OFF_WITHIN, PLAYED, UNPLAYED, Trial
 from tests.soak.page import open_page
 from tests.soak.simulated import CAP_MILLIAMPS, Holdings, SimulatedSoak
 from tests.soak.visitor import Visitor
-from tests.support import PIMAZE
+from tests.support import PIMAZE, wait_for
 from tests.virtual_pi import VirtualPi
 from tests.virtual_pi.parts import PwmPin, add_button
 from tests.virtual_pi.sensors import SENSORS
@@ -40,27 +42,43 @@ def simulated(folder, hours, seed):
         print(f"{hour:4} {resident:12.1f} {blocks:7} {threads:8} {descriptors:12} {records:8}")
     soak.visitor.power_off()
     assert soak.loop.powered_off
-    print(", ".join(f"{state} {count}" for state, count in soak.entered.most_common()))
-    judge(rows, soak.panel.frames, soak.panel.most_milliamps)
+    print("states:", listed(soak.entered))
+    judge(rows, soak.census, soak.panel.frames, soak.panel.most_milliamps)
 
 
 def real_time(folder, minutes, seed):
-    config = folder / "config.toml"
+    """Every errand, then anything for so many minutes, and every errand again."""
+
+    def acts():
+        end = time.monotonic() + 60 * minutes
+        while time.monotonic() < end:
+            yield from [visitor.act] * 4
+            yield visitor.go_back_to_play
+        yield from visitor.errands
+
+    def measure():
+        assert daemon.poll() is None, (folder / "log").read_text()
+        pid, descriptors = daemon.pid, least_descriptors(daemon.pid)
+        if census.status["game"] not in census.apps:  # which would have a thread
+            rows.append((resident_mb(pid), status(pid, "Threads"), descriptors))
+            print("{:6.1f} {:12.1f} {:8} {:12}".format((time.monotonic() - start) / 60, *rows[-1]))
+
+    config, state = folder / "config.toml", folder / "state"
+    census = Census(add_faulty_apps(folder / "apps", can_hang=True))
     config.write_text(f"[display]\nbrightness = 0.5\nmax_milliamps = {CAP_MILLIAMPS}\n{PARTS}")
-    with VirtualPi() as pi, (folder / "log").open("w") as log, open_page(folder) as page:
+    with VirtualPi() as pi, (folder / "log").open("w") as log, open_page(state, census) as page:
         button, buzzer, motor = add_button(pi, 17), PwmPin(pi, 22), PwmPin(pi, 27, number=1)
-        command = [*PIMAZE, "run", "--config", config, "--state-dir", folder]
+        command = [*PIMAZE, "run", "--config", config, "--state-dir", state]
         daemon = pi.spawn(command, stderr=log)
-        pi.wait_frames(30)
-        visitor = Visitor(pi.chip, time.sleep, partial(button.click, 256), page.send, seed, 150)
+        wait_for(lambda: census.status)
+        visitor = Visitor(pi.chip, time.sleep, partial(button.click, 256), page, seed, 150)
         start, rows = time.monotonic(), []
         print("minute  resident MB  threads  descriptors")
-        while (minute := (time.monotonic() - start) / 60) < minutes:
-            visitor.act()
-            assert daemon.poll() is None, (folder / "log").read_text()
-            pid = daemon.pid
-            rows.append((resident_mb(pid), status(pid, "Threads"), least_descriptors(pid)))
-            print("{:6.1f} {:12.1f} {:8} {:12}".format(minute, *rows[-1]))
+        for errand in visitor.errands:  # what they import is no growth
+            errand()
+        for act in acts():
+            act()
+            measure()
         visitor.power_off()
         try:
             assert daemon.wait(10) == Exit.POWER_OFF
@@ -70,7 +88,8 @@ def real_time(folder, minutes, seed):
     assert page.frames and len(buzzer.history) > 1 and len(motor.history) > 1
     assert not (pi.violations or buzzer.is_on or motor.is_on)
     assert not any(pi.frames[-1].data)
-    judge(rows, len(pi.frames), max(frame.milliamps() for frame in pi.frames))
+    census.read_mistakes((folder / "log").read_text())
+    judge(rows, census, len(pi.frames), max(frame.milliamps() for frame in pi.frames))
 
 
 def neglect(_, runs, seed):
@@ -103,12 +122,18 @@ def least_descriptors(pid):
     return min(counts)
 
 
-def judge(rows, frames, most_milliamps):
+def listed(counts):
+    return ", ".join(f"{name} {count}" for name, count in counts.most_common())
+
+
+def judge(rows, census, frames, most_milliamps):
     third = max(len(rows) // 3, 1)
     early, late = (map(max, zip(*part, strict=True)) for part in (rows[:third], rows[-third:]))
     memory, threads, descriptors = (b - a for a, b in zip(early, late, strict=True))
+    print("met:", listed(census.met))
     print(f"{frames} frames, at most {most_milliamps:.1f} of {CAP_MILLIAMPS} mA")
     print(f"growth: {memory:.1f} MB, {threads} threads, {descriptors} descriptors")
+    assert not census.missed(), f"never met: {census.missed()}"
     assert most_milliamps <= CAP_MILLIAMPS
     assert memory < MAX_GROWTH
     assert threads <= 0

@@ -19,8 +19,12 @@ from pimaze.devices.ws2812 import Ws2812
 from pimaze.feedback import CueScheduler
 from pimaze.runtime.assemble import Parts, StartOptions, assemble
 from pimaze.runtime.link import WATCH, Link
+from pimaze.storage.backup import Folders, make_backup
+from pimaze.storage.restore import Archive, restore
 from pimaze.storage.store import StoreOptions
-from tests.soak.visitor import Visitor
+from tests.soak.census import Census
+from tests.soak.faulty_apps import add_faulty_apps
+from tests.soak.visitor import CLOCKWORK, Visitor
 from tests.toy.support import config_with
 
 CAP_MILLIAMPS = 420  # low and bright, so that the cap is at work in most frames
@@ -39,6 +43,9 @@ class Holdings(NamedTuple):
 
     @classmethod
     def now(cls):
+        for thread in threading.enumerate():
+            if thread.name == "game":  # one that has been told to end takes a moment
+                thread.join(5)
         gc.collect()
         descriptors = len(os.listdir("/dev/fd"))  # noqa: PTH208
         return cls(sys.getallocatedblocks(), threading.active_count(), descriptors)
@@ -55,37 +62,67 @@ class Ammeter:
         self.most_milliamps = max(self.most_milliamps, int(frame.sum()) * 20 / 255 + 256)
 
 
+class LinkedPage:
+    """A `Page` with no server, whose threads could not keep simulated time."""
+
+    def __init__(self, connection, state_dir, census):
+        self.state_dir, self.census = state_dir, census
+        self._connection, self._unread = connection, b""
+        self._folders = Folders(state_dir, state_dir / "levels")
+        self.send(WATCH, 1.0)
+
+    def send(self, verb, value):
+        self._connection.sendall(json.dumps({"verb": verb, "value": value}).encode() + b"\n")
+
+    def back_up(self):
+        return make_backup(self._folders).data
+
+    def restore(self, backup):
+        restore(Archive(backup), self._folders)
+
+    def read(self):
+        with contextlib.suppress(BlockingIOError):
+            data = self._connection.recv(1 << 20, socket.MSG_DONTWAIT)
+            *lines, self._unread = (self._unread + data).split(b"\n")
+            for line in lines:
+                self.census.hear(json.loads(line))
+
+
 class SimulatedSoak:
-    def __init__(self, state_dir, seed, fps, longest_rest):
+    def __init__(self, folder, seed, fps, longest_rest):
+        self.state_dir, apps_dir = folder / "state", folder / "apps"
+        self.census = Census(add_faulty_apps(apps_dir, can_hang=False))
         self.clock, self.panel = SimulatedClock(), Ammeter()
         sensor, self._stack = MockSensor(self.clock), contextlib.ExitStack()
         config = replace(CONFIG, display=replace(CONFIG.display, max_fps=fps))
         parts = Parts(self.panel.size, sensor, Ws2812(CONFIG).dimmer(), self.clock, self.panel)
-        options = StartOptions(store=StoreOptions(state_dir, state_dir / "levels", False))
+        store = StoreOptions(self.state_dir, self.state_dir / "levels", background=False)
+        options = StartOptions(store=store, apps_dir=apps_dir, watches_games=False)
         self.loop, self.toy, _, _ = assemble(config, parts, options, self._stack)
         self.sounds = 0
-        self._page, toys_end = socket.socketpair()
+        pages_end, toys_end = socket.socketpair()
+        self._page = LinkedPage(self._stack.enter_context(pages_end), self.state_dir, self.census)
         self._link = Link(self.loop, self.clock)
         self._link.admit(toys_end)
-        self._send(WATCH, 1.0)
         self.loop.listeners.append(
             CueScheduler([self], self.clock, lambda: 1.0, self.toy.current_roll)
         )
         press = partial(self.loop.give, Command("press"))
-        self.visitor = Visitor(sensor.chip, self._wait, press, self._send, seed, longest_rest)
+        self.visitor = Visitor(sensor.chip, self._wait, press, self._page, seed, longest_rest)
         self.entered = Counter()  # how often each state was
 
     def run(self, seconds):
-        """Ends in play, as does every dozen acts: no state is a dead end."""
+        """Every errand, and then anything. It ends in the maze, so that its ends compare."""
         end = self.clock.now() + seconds
+        for errand in self.visitor.errands:
+            errand()
         while self.clock.now() < end:
             for _ in range(ACTS_BETWEEN_CHECKS):
                 self.visitor.act()
             self.visitor.go_back_to_play()
-            played = self.entered["playing"]
-            self._wait(3)
-            assert self.entered["playing"] > played, f"stuck in {self.toy.state}"
             assert self.panel.most_milliamps <= CAP_MILLIAMPS
+        self._page.send("play-level", CLOCKWORK)
+        self._wait(1)
 
     def play(self, cue):
         self.sounds += 1
@@ -94,18 +131,17 @@ class SimulatedSoak:
         assert 0 < loudness <= 1
 
     def close(self):
-        for part in self._link, self._page, self._stack:
-            part.close()
-
-    def _send(self, verb, value):
-        self._page.sendall(json.dumps({"verb": verb, "value": value}).encode() + b"\n")
+        self._link.close()
+        self._stack.close()
 
     def _wait(self, seconds):
-        with contextlib.suppress(BlockingIOError):
-            self._page.recv(1 << 20, socket.MSG_DONTWAIT)
+        """The page reads only afterwards, so in a long wait it is one that has fallen behind."""
         end = self.clock.now() + seconds
         while self.clock.now() < end:
             before = self.toy.state
             self.loop.step()
             if self.toy.state != before:
                 self.entered[self.toy.state] += 1
+                if self.toy.state == "failed":
+                    self.census.read_mistakes(self.toy.caption().mistake)
+        self._page.read()

@@ -18,6 +18,7 @@ def test_half_an_hour_of_anything(tmp_path, caplog):
     after = Holdings.now()
 
     assert set(soak.entered) >= EVERY_DAY_STATES
+    assert not soak.census.missed()
     assert len(soak.toy.progress.family.players) > 1
     assert soak.sounds > 100
     assert 0.95 * CAP_MILLIAMPS < soak.panel.most_milliamps <= CAP_MILLIAMPS
@@ -28,4 +29,4 @@ def test_half_an_hour_of_anything(tmp_path, caplog):
     soak.visitor.power_off()
     assert soak.loop.powered_off
     soak.close()
-    assert StateFolder(tmp_path).read_family() == soak.toy.progress.family
+    assert StateFolder(soak.state_dir).read_family() == soak.toy.progress.family
