@@ -1,5 +1,6 @@
 """A maker's program: finding the App in its files, guarding the toy from it, and its mistakes."""
 
+import gc
 import importlib.machinery
 import importlib.util
 import logging
@@ -16,6 +17,7 @@ from typing import Any
 from pimaze.app import App
 from pimaze.errors import GameFailed, InputError, Location, PimazeError, did_you_mean
 from pimaze.files.text import decode, read_bytes
+from pimaze.memory import assigns
 
 log = logging.getLogger(__name__)
 
@@ -141,6 +143,9 @@ class GuardedProgram(DirectProgram):
     """
 
     def __init__(self, path: Path) -> None:
+        # Let go of earlier rounds' modules. They are cycles, which steady play seldom collects.
+        assigns.cache_clear()
+        gc.collect()
         super().__init__(path)
         self._calls: SimpleQueue[tuple[Callable[..., Any], tuple[Any, ...]] | None] = SimpleQueue()
         self._answers: SimpleQueue[tuple[Any, BaseException | None]] = SimpleQueue()

@@ -1,7 +1,10 @@
 """Makers' games on the toy's list: what the shell gives them, and what they cannot take from it."""
 
+import gc
+import sys
 import textwrap
 import threading
+import weakref
 
 import pytest
 
@@ -201,6 +204,19 @@ def test_a_game_that_fails_shows_a_sign_and_leaves_the_toy_at_its_list(
     assert start().until("playing").toy.caption().title == "First roll"
     if "except" not in body:
         wait_for(lambda: "game" not in {thread.name for thread in threading.enumerate()})
+
+
+def test_what_a_game_holds_does_not_pile_up_round_after_round(write, start):
+    write("hoard", "table = bytes(100_000)")
+    player, classes = in_game(start(), "Hoard"), weakref.WeakSet()
+    gc.disable()  # steady play makes too few objects for Python to look for old garbage
+    try:
+        for _ in range(4):
+            classes.add(sys.modules[maker.MODULE_NAME].Mine)
+            player.give("restart").wait(0.1)
+        assert len(classes) <= 1  # the last one's thread may still have been ending
+    finally:
+        gc.enable()
 
 
 def test_a_game_cannot_put_the_toy_to_sleep_or_off_or_upset_its_listeners(write, start):
