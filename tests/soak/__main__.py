@@ -35,7 +35,7 @@ def simulated(folder, hours, seed):
     soak, rows = SimulatedSoak(folder, seed, fps=30, longest_rest=600), []
     print("hour  resident MB  blocks  threads  descriptors  records")
     for hour in range(1, hours + 1):
-        soak.run(hour * 3600 - soak.clock.now())
+        soak.run_until(hour * 3600)
         blocks, threads, descriptors = Holdings.now()
         rows.append((resident := resident_mb(os.getpid()), threads, descriptors))
         records = sum(len(player.records) for player in soak.toy.progress.family.players)

@@ -111,12 +111,12 @@ class SimulatedSoak:
         self.visitor = Visitor(sensor.chip, self._wait, press, self._page, seed, longest_rest)
         self.entered = Counter()  # how often each state was
 
-    def run(self, seconds):
+    def run_until(self, seconds):
         """Every errand, and then anything. It ends in the maze, so that its ends compare."""
-        end = self.clock.now() + seconds
         for errand in self.visitor.errands:
             errand()
-        while self.clock.now() < end:
+        self._wait(130)  # left lying, it falls asleep
+        while self.clock.now() < seconds:
             for _ in range(ACTS_BETWEEN_CHECKS):
                 self.visitor.act()
             self.visitor.go_back_to_play()

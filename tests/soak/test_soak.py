@@ -9,12 +9,13 @@ EVERY_DAY_STATES = {"playing", "won", "paused", "menu", "countdown", "no-sensor"
 
 
 @pytest.mark.slow
+@pytest.mark.filterwarnings("ignore:invalid value:RuntimeWarning")  # numpy, of a game's NaN
 def test_half_an_hour_of_anything(tmp_path, caplog):
     caplog.set_level(logging.ERROR)  # pytest keeps each record
     soak = SimulatedSoak(tmp_path, seed=1, fps=15, longest_rest=400)
-    soak.run(15 * 60)
+    soak.run_until(15 * 60)
     before, frames_before = Holdings.now(), soak.panel.frames
-    soak.run(15 * 60)
+    soak.run_until(30 * 60)
     after = Holdings.now()
 
     assert set(soak.entered) >= EVERY_DAY_STATES

@@ -7,6 +7,7 @@ from functools import partial
 from pimaze.games import NAMES
 from pimaze.storage.folder import StateFolder
 from tests.soak.census import RENAMED
+from tests.soak.faulty_apps import CAUSES
 from tests.toy.support import DOWN, LEFT, RIGHT, UP
 
 MAX_CHOICE = 2.4  # s; power-off takes 3, and the soak is one unbroken life
@@ -147,6 +148,8 @@ class Visitor:
             self._hold((dice.uniform(-3, 3), dice.uniform(-3, 3)), 0.5)
         if name in NAMES:
             self._play()
+        elif name not in CAUSES and self._dice.random() < 0.8:  # it never ends by itself
+            self._send("play-level", CLOCKWORK)
 
     def _begin_a_match(self):
         """For the whole family, at a level that is soon won."""
