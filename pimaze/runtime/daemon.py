@@ -107,10 +107,11 @@ def _serve(loop: Loop, config: Config, clock: RealClock, stop: threading.Event) 
         notifier.status(_status(loop.caption()))
         notifier.feed(clock.now())
 
+    fps = 1 / loop.period  # before a late frame makes the display back off
     try:
         loop.show()  # a step first waits for its frame's time
         loop.step()
-        _greet(loop, config)
+        _greet(loop, config, fps)
         notifier.ready()
         if not gc.isenabled():  # `pimaze run` turns it off while it loads
             gc.freeze()  # all that is loaded stays, so later collections need not look at it
@@ -126,8 +127,8 @@ def _serve(loop: Loop, config: Config, clock: RealClock, stop: threading.Event) 
     return Exit.OK
 
 
-def _greet(loop: Loop, config: Config) -> None:
-    log.info("Playing on %dx%d LEDs at up to %.0f frames a second.", *loop.size, 1 / loop.period)
+def _greet(loop: Loop, config: Config, fps: float) -> None:
+    log.info("Playing on %dx%d LEDs at up to %.0f frames a second.", *loop.size, fps)
     if config.sensor.mounting is None:
         log.info("Not set up yet: if the picture or the tilt is wrong, run `sudo pimaze setup`.")
 
