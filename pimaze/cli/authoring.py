@@ -22,7 +22,7 @@ from pimaze.cli.levels import bring_back
 from pimaze.errors import Exit, InputError, Location, PimazeError
 from pimaze.files import paths
 from pimaze.files.text import name_key, printable, quoted
-from pimaze.importing.convert import import_and_log
+from pimaze.importing.convert import import_and_log, preview
 from pimaze.importing.loading import load_level
 from pimaze.importing.sketch import Findings, ImportOptions
 from pimaze.levels.adding import add_level, changing, removed_levels, replace_level
@@ -137,8 +137,6 @@ def _save_preview(findings: Findings, arguments: Namespace) -> None:
     if findings.pixels is None:
         log.warning("--preview draws nothing, since no picture was read.")
         return
-    from pimaze.importing.preview import preview
-
     try:
         if path.exists() and path.samefile(arguments.file):
             cause, cure = "the preview would replace the picture.", "Choose another name."

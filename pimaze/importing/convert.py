@@ -1,29 +1,38 @@
-"""From a file to a level: recognise its kind, settle its ends, and account for all the rest."""
+"""From a file to a level, with notes on all that was guessed, and a preview of how it was read."""
 
 import logging
+import math
 import re
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from pimaze.errors import FileNote, InputError, Location, Remedy
 from pimaze.files.text import read_bytes
 from pimaze.importing.array_text import read_letter_array
 from pimaze.importing.block_text import read_block_text
-from pimaze.importing.colours import paint
 from pimaze.importing.image import read_image
+from pimaze.importing.inks import paint
 from pimaze.importing.pixels import is_image
 from pimaze.importing.settle import settled_rows, tapped
+from pimaze.importing.shapes import tiles_of
 from pimaze.importing.sketch import Findings, ImportOptions, Sketch, TooLarge, Unreadable
 from pimaze.importing.text import decode_maze, text_lines, unread_text
 from pimaze.importing.thin_text import read_thin_text
-from pimaze.levels.level import Level, faults
+from pimaze.levels.level import Level, Tile, faults
 from pimaze.levels.library import is_maze_file
 from pimaze.levels.maze_format import SUFFIX, has_header, header_lines, level_name, parse_maze
 
+if TYPE_CHECKING:
+    from PIL import Image
+
 _WALL_LIKE = re.compile(r"[-#+|_*=@%Xx01\u2500-\u25a0]")
 _NO_OPTIONS = ImportOptions()
+_PREVIEW_SIDE = 900  # pixels
+_RING = 36  # pixels in radius
+_TINTS = {Tile.WALL: "#0050ff60", Tile.START: "#00c040d0", Tile.GOAL: "#ff0000d0"}
+_OTHER, _DOUBT = "#ff9000d0", "#ff00d0"
 
 log = logging.getLogger(__name__)
 
@@ -117,3 +126,24 @@ def _read_text(text: str, options: ImportOptions) -> Sketch:
         )
     sketch.notes += map(FileNote, unread_text(lines, sketch))
     return sketch
+
+
+def preview(findings: Findings) -> "Image.Image":
+    """The picture, with as much of the level as was found before any refusal."""
+    from PIL import Image, ImageDraw  # text needs no Pillow
+
+    assert findings.pixels is not None
+    scale = _PREVIEW_SIDE / max(findings.size)
+    size = math.ceil(findings.size[0] * scale), math.ceil(findings.size[1] * scale)
+    image = Image.fromarray(findings.pixels).resize(size, Image.Resampling.BOX)
+    pen = ImageDraw.Draw(overlay := Image.new("RGBA", size))
+    if findings.sketch and findings.mesh is not None:
+        tiles = dict.fromkeys(tiles_of(findings.sketch.walls), Tile.WALL) | findings.sketch.settled
+        for (x, y), tile in tiles.items():
+            corners = findings.mesh[[y, y, y + 1, y + 1], [x, x + 1, x + 1, x]] * scale
+            pen.polygon(corners.ravel().tolist(), _TINTS.get(Tile(tile), _OTHER))
+    for _, point in findings.doubts:
+        box = [scale * at + aside for aside in (-_RING, _RING) for at in point]
+        pen.ellipse(box, outline=_DOUBT, width=8)
+    image.paste(overlay, mask=overlay)
+    return image

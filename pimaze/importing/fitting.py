@@ -8,8 +8,7 @@ from numpy.typing import NDArray
 from scipy import ndimage
 
 from pimaze.errors import FileNote
-from pimaze.importing.colours import FIERY, find_patches
-from pimaze.importing.inks import WALL, Inks
+from pimaze.importing.inks import FIERY, WALL, Inks, find_patches
 from pimaze.importing.scan import NO_DRAWING
 from pimaze.importing.shapes import Field, Mask, bounds, spread, tiles_of
 from pimaze.importing.sketch import ImportOptions, Sketch, Unreadable, tile_edges

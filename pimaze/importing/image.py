@@ -5,8 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from pimaze.importing.colours import find_patches
-from pimaze.importing.inks import FLOOR, WALL, WORKING_SIDE, Inks, sort_inks
+from pimaze.importing.inks import FLOOR, WALL, WORKING_SIDE, Inks, find_patches, sort_inks
 from pimaze.importing.line_drawing import read_line_drawing
 from pimaze.importing.pixels import is_photo, shrunk
 from pimaze.importing.shapes import Box, Mask, Picture, grain, outline, run_lengths, runs

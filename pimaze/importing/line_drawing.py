@@ -7,8 +7,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from pimaze.importing.colours import find_patches
-from pimaze.importing.inks import GREY, WALL, Inks, pooled
+from pimaze.importing.inks import GREY, WALL, Inks, find_patches, pooled
 from pimaze.importing.shapes import (
     Mask,
     regions,

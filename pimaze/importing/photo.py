@@ -8,13 +8,11 @@ from PIL import Image, ImageDraw, ImageOps
 from scipy import ndimage
 
 from pimaze.errors import FileNote, Remedy
-from pimaze.importing.border import END_COLOURS, NO_BORDER, find_maze
-from pimaze.importing.colours import FIERY
 from pimaze.importing.fitting import fit_drawing, read_squares
 from pimaze.importing.flatten import flat_places
-from pimaze.importing.inks import FLOOR, WALL, WORKING_SIDE, Inks
+from pimaze.importing.inks import FIERY, FLOOR, WALL, WORKING_SIDE, Inks
 from pimaze.importing.line_drawing import read_line_drawing
-from pimaze.importing.scan import NO_DRAWING, scan
+from pimaze.importing.scan import END_COLOURS, NO_BORDER, NO_DRAWING, find_maze, scan
 from pimaze.importing.shapes import Field, Mask, Picture, Value, spread
 from pimaze.importing.sketch import Findings, ImportOptions, Point, Sketch, Unreadable, tile_edges
 from pimaze.importing.strokes import (

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from pimaze.errors import FileNote, Remedy
 from pimaze.files.text import quoted
-from pimaze.importing.colours import SINGLE
+from pimaze.importing.inks import SINGLE
 from pimaze.importing.shapes import Field, beside, outline, reachable, tiles_of
 from pimaze.importing.sketch import (
     ImportOptions,

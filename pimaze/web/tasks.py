@@ -17,7 +17,7 @@ from pimaze.autopilot.check import Check, Verdict, check_level
 from pimaze.autopilot.hand import PROFILES
 from pimaze.autopilot.hand.trial import trial
 from pimaze.errors import InputError, Remedy
-from pimaze.importing.convert import import_file
+from pimaze.importing.convert import import_file, preview
 from pimaze.importing.settle import level_rows
 from pimaze.importing.sketch import Findings, ImportOptions
 from pimaze.levels.level import Cell, Level, WallColour
@@ -99,8 +99,6 @@ def _refused_picture(error: InputError, findings: Findings, panel: Cell) -> dict
 
 
 def _overlay(findings: Findings) -> dict[str, object]:
-    from pimaze.importing.preview import preview  # a proof needs no Pillow
-
     preview(findings).save(file := io.BytesIO(), "JPEG", quality=85)
     corners = np.array([(0.1, 0.1), (0.9, 0.1), (0.9, 0.9), (0.1, 0.9)]) * findings.size
     if findings.mesh is not None:
