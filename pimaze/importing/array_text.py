@@ -11,7 +11,7 @@ import numpy as np
 
 from pimaze.errors import Location
 from pimaze.importing.inks import name_of
-from pimaze.importing.shapes import Mask, outline, reachable, tiles_of
+from pimaze.importing.shapes import Mask, outline, reachable, tiles_of, trimmed
 from pimaze.importing.sketch import (
     MIN_FLOOR,
     Mark,
@@ -175,9 +175,7 @@ def _wall_digit(zeros: Mask, ones: Mask) -> str:
         return "1"
     passages = ~zeros
     joined = reachable(passages, tiles_of(passages)[:1])
-    rows, columns = (np.flatnonzero(ones.any(axis=axis)) for axis in (1, 0))
-    inner = ones[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
-    gaps = np.count_nonzero(np.diff(outline(inner).astype(int)) < 0)
+    gaps = np.count_nonzero(np.diff(outline(trimmed(ones)).astype(int)) < 0)
     if has_border(zeros) and joined.sum() == passages.sum() and ones.mean() > MIN_FLOOR:
         if outline(zeros).all() and gaps <= 2:  # or a border of 1s, with a margin
             raise Unreadable(*_BOTH_WAYS)

@@ -10,12 +10,19 @@ from scipy import ndimage
 from pimaze.errors import FileNote
 from pimaze.importing.inks import FIERY, WALL, Inks, find_patches
 from pimaze.importing.scan import NO_DRAWING
-from pimaze.importing.shapes import Field, Mask, bounds, spread, tiles_of
+from pimaze.importing.shapes import Field, Mask, bounds, spread, tiles_of, topology
 from pimaze.importing.sketch import ImportOptions, Sketch, Unreadable, tile_edges
-from pimaze.importing.strokes import ALL_ROUND, inset, measure, middles, mostly_in, space_count
+from pimaze.importing.strokes import (
+    ALL_ROUND,
+    fits_of_grids,
+    inset,
+    measure,
+    middles,
+    mostly_in,
+    space_count,
+)
 from pimaze.levels.level import Cell
 
-_SQUARES = np.arange(3, 49)  # along a side of a drawing on squared paper
 _SIDES = np.unique(np.geomspace(5, 256, 120).round().astype(int))  # tiles, along the longer side
 _ROOM = 0.75  # of a corridor's width: the least radius of a room
 _FITTED = (
@@ -41,8 +48,8 @@ def _squares_along(ink: Mask) -> NDArray[np.intp]:
     side = bounds(ink)[1]
     places = (np.arange(ink.shape[1]) + 0.5 - side.start) / (side.stop - side.start)
     edges = (ink != np.roll(ink, 1, axis=1)).sum(axis=0)
-    fits = np.cos(2 * np.pi * np.outer(_SQUARES, places)) @ edges
-    count = _SQUARES[np.argmax(fits > 0.85 * fits.max())]  # twice as many would fit too
+    counts, fits = fits_of_grids(edges, side.start - 0.5, side.stop - 0.5)
+    count = counts[np.argmax(fits > 0.85 * fits.max())]  # twice as many would fit too
     return np.asarray((places * count).astype(np.intp).clip(0, count - 1))
 
 
@@ -65,7 +72,7 @@ def fit_drawing(
     if not core.any():
         raise Unreadable(*NO_DRAWING)
     floor = ndimage.binary_dilation(core, iterations=slip, mask=clearance > 0)
-    drawn, roomy = _topology(~np.pad(core, 1)), core & (clearance > corridor / 4)
+    drawn, roomy = topology(~np.pad(core, 1)), core & (clearance > corridor / 4)
     traps = np.isin(inks.picture, [n for n, name in enumerate(inks.names) if name in FIERY])
     ways_past = space_count(~core | traps, (corridor / 3) ** 2)
     is_thick = 2 * stroke > corridor
@@ -79,7 +86,7 @@ def fit_drawing(
         walls = _shares(~floor, columns, rows) > (0.5 if is_thick else 0)
         labels = ndimage.label(np.pad(~walls[1:-1, 1:-1], 1))[0]
         walls = ~np.isin(labels, 1 + np.argsort(-np.bincount(labels.ravel())[1:])[: drawn[1]])
-        if _topology(ndimage.maximum_filter(walls, options.corridor or 1)) != drawn:
+        if topology(ndimage.maximum_filter(walls, options.corridor or 1)) != drawn:
             continue
         # Walk from the open tiles through the drawing: no dead end may have been filled in.
         steps, reached = int(1.2 * shape.max() / max(size)), ~walls[np.ix_(rows, columns)] & floor
@@ -109,11 +116,6 @@ def fit_drawing(
         yield sketch
     cause = f"its lines are too close to fit in {_SIDES[-1]} tiles."
     raise Unreadable(cause, "Draw wider corridors.")
-
-
-def _topology(walls: Mask) -> tuple[int, int]:
-    """How many separate walls and spaces there are. Closing any gap changes one of the two."""
-    return ndimage.label(walls, ALL_ROUND)[1], space_count(walls)
 
 
 def _shares(mask: Mask, columns: NDArray[np.intp], rows: NDArray[np.intp]) -> Field:

@@ -5,13 +5,14 @@ from bisect import bisect
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cache
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pimaze.importing.pixels import strips
 from pimaze.importing.shapes import (
+    Field,
     Mask,
     Picture,
     outline,
@@ -24,12 +25,9 @@ from pimaze.importing.shapes import (
 from pimaze.importing.sketch import MIN_FLOOR, Mark, Patch, Role, Sketch, Unreadable
 from pimaze.levels.level import BALLS, MAX_SIDE, PORTALS, Tile
 
-Colours: TypeAlias = NDArray[np.float64]  # red, green and blue along the last axis
-Amounts: TypeAlias = NDArray[np.float64]  # one for each colour
-
 FLOOR, WALL, GREY = range(3)  # the first inks
 WORKING_SIDE = 1000  # pixels: enough to find shapes in
-LUMA = (0.3, 0.59, 0.11)
+LUMA = np.array([0.3, 0.59, 0.11])
 _LEVELS = 16  # a channel; coarse enough to merge the speckle of a scan
 PALETTE = np.indices((_LEVELS,) * 3, np.float64).reshape(3, -1).T * 255 / (_LEVELS - 1)
 _DISTINCT = 60  # of 255: colours this far apart in some channel are different inks
@@ -85,7 +83,7 @@ def sort_inks(data: bytes, given: Mapping[str, str]) -> Inks:
             found |= {code: tile} if tile else {}
         return sorted_as(names, "")._replace(tiles=found)
     marks = np.array([given.get(name, Tile.WALL) != Tile.WALL for name in _given_names(given)])
-    dark, light = _two_main(PALETTE, counts * ~marks)
+    dark, light = _two_main(counts * ~marks)
     blend, tint = blend_of(dark, light)
     shares, vivid = counts / counts.sum(), tint > _DISTINCT
     murky = shares[(blend > 0.3) & (blend < 0.8) & ~vivid].sum()
@@ -137,7 +135,7 @@ def pooled(picture: Picture) -> tuple[Picture, int]:
     return picture, step
 
 
-def blend_of(wall: Colours, floor: Colours) -> tuple[Amounts, Amounts]:
+def blend_of(wall: Field, floor: Field) -> tuple[Field, Field]:
     """How far each colour is from the floor's to the wall's, and how far off that line."""
     axis = wall - floor
     blend = ((PALETTE - floor) * axis).sum(axis=1) / (axis * axis).sum()
@@ -149,7 +147,7 @@ def game_palette() -> dict[Tile, tuple[int, ...]]:
     return {Tile(tile): tuple(bytes.fromhex(code)) for tile, code in _GAME_COLOURS.items()}
 
 
-def game_tiles(colours: NDArray[np.float64], counts: NDArray[np.intp]) -> list[str] | None:
+def game_tiles(colours: Field, counts: NDArray[np.intp]) -> list[str] | None:
     """The tile for each colour, or "" where none is like it; None for any other picture."""
     palette = game_palette()
     distances = np.linalg.norm(colours[:, None] - np.array([*palette.values()]), axis=2)
@@ -172,25 +170,21 @@ def _given_names(given: Mapping[str, str]) -> list[str]:
     return names
 
 
-def _two_main(palette: Colours, counts: NDArray[np.intp]) -> list[Colours]:
+def _two_main(counts: NDArray[np.intp]) -> list[Field]:
     """The colours of the walls and the floor, the darker first."""
-    first = palette[counts.argmax()]
-    others = counts * (np.abs(palette - first).max(axis=1) >= _DISTINCT)
+    first = PALETTE[counts.argmax()]
+    others = counts * (np.abs(PALETTE - first).max(axis=1) >= _DISTINCT)
     if not others.any():
         raise Unreadable("the image is all one colour.", "Is it the right file?")
-    grey = np.ptp(palette, axis=1) < _DISTINCT  # a bold trail may outweigh thin grey walls
-    second = palette[(others * np.where(grey, 8, 1)).argmax()]
+    grey = np.ptp(PALETTE, axis=1) < _DISTINCT  # a bold trail may outweigh thin grey walls
+    second = PALETTE[(others * np.where(grey, 8, 1)).argmax()]
     # Pale shading, as of the cells that a solver has seen, may outweigh dark lines too.
-    luma, (pale, paper) = palette @ LUMA, sorted((first, second), key=_luma)
-    lines = counts * (luma < _luma(pale) - 2 * _DISTINCT) * grey
-    return [palette[lines.argmax()] if lines.sum() > _FEW * counts.sum() else pale, paper]
+    luma, (pale, paper) = PALETTE @ LUMA, sorted((first, second), key=LUMA.dot)
+    lines = counts * (luma < pale @ LUMA - 2 * _DISTINCT) * grey
+    return [PALETTE[lines.argmax()] if lines.sum() > _FEW * counts.sum() else pale, paper]
 
 
-def _luma(colour: Colours) -> float:
-    return float(colour @ LUMA)
-
-
-def _names(wall: Colours, floor: Colours, crisp: bool) -> list[str]:
+def _names(wall: Field, floor: Field, crisp: bool) -> list[str]:
     """Each colour's name. A blend of wall and floor is wall if nearer to that, else grey."""
     blend, tint = blend_of(wall, floor)
     inked = (blend > 0.5) & (tint <= _DISTINCT * blend.clip(0, 1))  # a faint edge has little tint

@@ -12,7 +12,7 @@ from pimaze.importing.fitting import fit_drawing, read_squares
 from pimaze.importing.flatten import flat_places
 from pimaze.importing.inks import FIERY, FLOOR, WALL, WORKING_SIDE, Inks
 from pimaze.importing.line_drawing import read_line_drawing
-from pimaze.importing.scan import END_COLOURS, NO_BORDER, NO_DRAWING, find_maze, scan
+from pimaze.importing.scan import END_COLOURS, NO_BORDER, NO_DRAWING, Scan, find_maze, scan
 from pimaze.importing.shapes import Field, Mask, Picture, Value, spread
 from pimaze.importing.sketch import Findings, ImportOptions, Point, Sketch, Unreadable, tile_edges
 from pimaze.importing.strokes import (
@@ -25,13 +25,44 @@ from pimaze.importing.strokes import (
     mostly_in,
     pieces,
 )
+from pimaze.importing.trail import find_trail
 
 _MIN_SIDE = 64  # pixels: a smaller picture has no room for strokes
 _CORNER_SLACK = 25  # pixels that a maze may reach beyond the corners that were given
 _MAX_SLIP = 35  # pixels, or about 7 mm on a sheet of A4
 _CROSSINGS = 100  # so many specks are where the rulings of squared paper cross
 _TRAIL = 5  # corridors: a coloured line that is longer shows the way
+_ROOM = 5  # squares of its own width: a smaller space is no network of corridors
 _INTRICATE = 50  # squares of a corridor's width: a maze of more has no closed rooms
+
+
+class _FlatView:
+    """A page's maze, as it would look from straight above."""
+
+    def __init__(self, page: Scan, ends_given: int, corners: Field | None) -> None:
+        self.maze = maze = find_maze(page, ends_given)
+        walls = maze.inks.picture == WALL
+        lines = walls | (~inset(maze.area, 1) & (not maze.is_bordered))
+        self.places = flat_places(lines, maze.area, corners)
+        limits = np.array(walls.shape, np.int16)[:, None, None] + 1
+        self._nearest = (self.places + 1.5).astype(np.int16).clip(0, limits)
+        self.area, marks = self.of(maze.area), self.of(maze.inks.picture)
+        ink = ndimage.map_coordinates(walls, self.places, np.float32, order=1) > 0.4
+        self.inks = maze.inks._replace(picture=np.where(marks > WALL, marks, ink).astype(np.uint8))
+
+    def of(self, picture: NDArray[Value]) -> NDArray[Value]:
+        return np.asarray(np.pad(picture, 1)[*self._nearest])
+
+    def rub_out(self, line: Mask, page: Scan) -> None:
+        """Take a line of this view off the page. Where its colour hid a wall, that comes back."""
+        picture, rubbed = page.inks.picture, np.pad(np.zeros_like(page.sheet), 1)
+        rubbed[*self._nearest[:, line]] = True
+        rubbed = spread(rubbed, 2)[1:-1, 1:-1]
+        left = (picture > WALL) & ~rubbed
+        dots = mostly_in(left, inset(left, measure(picture > FLOOR)[0]), 0)
+        picture[mostly_in(left & ~dots, spread(rubbed, 1), 0)] = WALL
+        picture[rubbed] = FLOOR
+        page.faint[spread(rubbed, 4)] = page.pale[rubbed] = False
 
 
 def read_photo(pixels: Picture, size: Point, options: ImportOptions, findings: Findings) -> Sketch:
@@ -45,34 +76,28 @@ def read_photo(pixels: Picture, size: Point, options: ImportOptions, findings: F
         ImageDraw.Draw(within).polygon(corners.ravel().tolist(), 1)
     page = scan(np.asarray(photo), spread(np.array(within), _CORNER_SLACK), options.colours)
     ends = sum(map(bool, (options.start, options.goal, *options.taps)))
-    maze = find_maze(page, ends)
-    lines = (maze.inks.picture == WALL) | (~inset(maze.area, 1) & (not maze.is_bordered))
-    places = flat_places(lines, maze.area, corners)
-    limits = np.array(photo.size[::-1], np.int16)[:, None, None] + 1
-    nearest = (places + 1.5).astype(np.int16).clip(0, limits)
-
-    def flat(picture: NDArray[Value]) -> NDArray[Value]:
-        return np.asarray(np.pad(picture, 1)[*nearest])
-
-    area, marks = flat(maze.area), flat(maze.inks.picture)
-    ink = ndimage.map_coordinates(maze.inks.picture == WALL, places, np.float32, order=1) > 0.4
-    inks = maze.inks._replace(picture=np.where(marks > WALL, marks, ink).astype(np.uint8))
-    trail = _trail(inks, area) & maze.is_bordered
-    ink, slips = _joined(ink & ~trail, area)
-    inks.picture[:] = np.where((marks > WALL) & ~trail, marks, ink)
+    view = _FlatView(page, ends, corners)
+    flat_colours = np.array([*map(view.of, page.colours)])
+    trail, is_solved = find_trail(view.inks.picture, flat_colours, view.area)
+    if is_solved:  # without it, the border and the perspective are plainer
+        view.rub_out(trail, page)
+        view = _FlatView(page, ends, corners)
+    maze, flat, area, inks = view.maze, view.of, view.area, view.inks
+    ink, slips = _joined(inks.picture == WALL, area)
+    inks.picture[ink & (inks.picture == FLOOR)] = WALL
     stroke, corridor = measure(ink)
     for sketch in _readings(inks, area, maze.is_bordered, options):
         misfits = _misfits(sketch, ink, stroke, corridor)
         if not misfits.any() or min(sketch.walls.shape) * corridor > 8 * min(ink.shape):
             break  # it is right, or so fine that a finer grid would not mend it
     columns, rows = sketch.pixel_tiles
-    points = places[::-1] / scale  # x and y, in the picture's own pixels
+    points = view.places[::-1] / scale  # x and y, in the picture's own pixels
     findings.mesh = np.dstack([at[np.ix_(tile_edges(rows), tile_edges(columns))] for at in points])
     left_out = flat((page.inks.picture == WALL) & (maze.inks.picture == FLOOR) & maze.area)
     if len(pieces(left_out)[1]) > _CROSSINGS:
         left_out = longer(left_out, 3 * stroke)
     sketch.written |= {(columns[x], rows[y]): "some ink" for y, x in middles(left_out, stroke)}
-    sketch.notes += [FileNote("left out a line that shows the way")] * bool(trail.any())
+    sketch.notes += [FileNote("left out a line that shows the way")] * is_solved
     if ((page.inks.picture == WALL) & ~spread(maze.area, stroke)).any():
         sketch.notes.append(FileNote("left out ink around the maze"))
     names = [patch.name for patch in sketch.patches]
@@ -88,6 +113,7 @@ def read_photo(pixels: Picture, size: Point, options: ImportOptions, findings: F
         "the level does not match the lines": misfits,
         "a gap may be a way or a slip of the pen": slips & maze.is_bordered,
         "a broken line may be a wall": _dashed(left_out, area, stroke, corridor),
+        "a line may be a wall or show the way": area & False if is_solved else trail,
         **_doubts(sketch, inks.picture, area, flat(page.faint), flat(page.pale), ends > 1),
     }
     for cause, mask in doubts.items():
@@ -135,25 +161,6 @@ def _joined(ink: Mask, area: Mask) -> tuple[Mask, Mask]:
             if widths[n] < widest or (ink[y0, x0] and ink[y1, x1]):
                 ImageDraw.Draw(joined if widths[n] < widest else unsure).line(line, 1, 3)
     return np.array(joined), np.array(unsure)
-
-
-def _trail(inks: Inks, area: Mask) -> Mask:
-    """The line of someone who has solved the maze, in any pen.
-
-    It is the one long line that meets no border, and joins two dots or keeps off an even grid.
-    """
-    drawn, marks = inks.picture > FLOOR, inks.picture > WALL
-    stroke, corridor = measure(drawn)
-    dots = marks & spread(inset(marks, stroke + 2), 2 * stroke + 3)
-    walls = mostly_in(spread(drawn & ~dots, 3), ~inset(area, 2 * stroke), 0.1)
-    trail = longer(drawn & ~dots & ~walls, corridor, 3)
-    lengths = pieces(trail, 3)[1][1:]
-    if 2 * stroke < corridor and len(lengths) == 1 and lengths[0] > 3 * corridor:
-        if len(middles(mostly_in(dots, spread(trail, 3), 0), stroke)) == 2:
-            return trail
-        if rest := read_line_drawing(inks._replace(picture=inks.picture * ~trail), corridor // 8):
-            return trail & bool(_on_grid(rest)[trail].mean() < 0.7)
-    return trail & False
 
 
 def _on_grid(sketch: Sketch) -> Mask:
@@ -222,6 +229,11 @@ def _doubts(
         doubts["a pale line may be a wall or a crease"] = longer(cuts, 0.4 * corridor)
     if not (has_ends or sketch.gaps is None) and (is_intricate or len(sketch.gaps) != 2):
         floor = inset(area & ~ink, min(corridor // 8, 2 * stroke))
-        parts = inset(floor & ~largest(floor), corridor // 8)
-        doubts["walls close off a part of the maze"] = longer(parts, corridor)
+        parts = longer(inset(floor & ~(main := largest(floor)), corridor // 8), corridor)
+        if (
+            parts.any()
+            and main.sum() < _ROOM * (2 * ndimage.distance_transform_edt(main).max()) ** 2
+        ):
+            raise Unreadable("found closed shapes, but no maze's corridors.", NO_DRAWING[1])
+        doubts["walls close off a part of the maze"] = parts
     return doubts

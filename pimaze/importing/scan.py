@@ -60,6 +60,7 @@ NO_BORDER = "found no border round a maze.", "If it has none, mark its ends in g
 
 class Scan(NamedTuple):
     inks: Inks
+    colours: Picture  # [RGB, row, column], on white paper
     sheet: Mask
     pale: Mask  # walls that are much paler than the pen
     faint: Mask  # lines that are just too pale to be walls
@@ -72,12 +73,12 @@ def scan(photo: Picture, within: Mask, given: Mapping[str, str]) -> Scan:
     rgb = ndimage.gaussian_filter(np.moveaxis(photo, 2, 0), (0, 0.7, 0.7), output=np.float32) + 1
     middle = inset(within, min(within.shape) // 4) if within.all() else within
     glare = inset(rgb.min(axis=0) > _WHITE, 5) & (np.median(rgb[1][middle]) < _WHITE - 15)
-    if _has_light_walls(rgb[1][bounds(middle)]):
+    if _has_light_walls(rgb[1], middle):
         rgb += 257 - rgb.max(axis=0) - rgb.min(axis=0)  # chalk: dark for light, in the same hue
         glare[:] = False  # white is the walls' own colour
     sheet = _sheet(rgb[:, ::2, ::2], within[::2, ::2], middle[::2, ::2]).repeat(2, 0).repeat(2, 1)
     sheet = spread(sheet[: len(within), : within.shape[1]] & within, 4, np.minimum)
-    ink, pale, faint = _strokes(np.einsum("c,cyx->yx", np.array(LUMA, "f"), rgb), sheet)
+    ink, pale, faint = _strokes(np.einsum("c,cyx->yx", LUMA.astype("f"), rgb), sheet)
     for channel in rgb:  # make the paper white
         channel /= ndimage.grey_closing(channel, _BROADEST)
     table, names = ink_table(["grey"] * len(PALETTE), given)
@@ -90,17 +91,32 @@ def scan(photo: Picture, within: Mask, given: Mapping[str, str]) -> Scan:
         names += [name] * (name not in names)
         is_smear = 8 * amount < most.setdefault(name, amount)
         picture[box][mark] = FLOOR if is_smear else names.index(name)
-    chosen = table[colour_numbers(np.moveaxis(255 * rgb, 0, 2).astype(np.uint8))]
+    colours = (255 * rgb).astype(np.uint8)
+    chosen = table[colour_numbers(np.moveaxis(colours, 0, 2))]
     picture = np.where((chosen != GREY) & (picture > FLOOR), chosen, picture)
     faint &= ~spread(picture > WALL, 9)
-    return Scan(Inks(picture, names, ""), sheet, pale, faint, glare, covered)
+    return Scan(Inks(picture, names, ""), colours, sheet, pale, faint, glare, covered)
 
 
-def _has_light_walls(light: Field) -> bool:
-    """Whether what is light is scarce, and much narrower than what is dark."""
-    lit = light > np.percentile(light, [1, 99]).mean()
-    widths = [np.median([*run_lengths(each), *run_lengths(each.T), 1]) for each in (lit, ~lit)]
-    return bool(lit.mean() < 0.4 and widths[0] < 0.4 * widths[1])
+def _has_light_walls(light: Field, middle: Mask) -> bool:
+    """Whether what is light is much narrower than what is dark, or else has the better border."""
+    lit = light > np.percentile(light[middle], [1, 99]).mean()
+    inner = lit[bounds(middle)]
+    wall, floor = (np.median([*run_lengths(it), *run_lengths(it.T), 1]) for it in (inner, ~inner))
+    if (inner.mean() < 0.4 and wall < 0.4 * floor) or wall > 2 * floor:
+        return bool(wall < floor)
+    walls = mostly_in(inset(lit, int(wall / 8)), middle, 0)
+    hull = _hull(walls, int(floor))
+    ways = hull & inset(~lit, int(floor / 8))
+    ways &= ~spread(~hull, int(wall / 2)) | largest(ways)
+    # A wall that meets the border cuts a notch in the outline of the corridors.
+    gaps, notches = (
+        len(middles(longer(outer & ~inset(outer, 1) & ~spread(part, int(width / 4)), 3), 2))
+        for outer, part, width in ((hull, walls, floor), (_hull(ways, int(floor)), ways, wall))
+    )
+    is_network = largest(ways).sum() > 0.9 * ways.sum()
+    has_border = gaps == 2 or gaps < 2 < notches
+    return bool(has_border and is_network and not inset(walls, int(0.8 * wall)).any())
 
 
 def _sheet(rgb: Field, within: Mask, middle: Mask) -> Mask:

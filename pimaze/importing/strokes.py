@@ -4,9 +4,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from pimaze.importing.shapes import Mask, run_lengths, spread, trimmed
+from pimaze.importing.shapes import Field, Mask, run_lengths, spread, trimmed
 
 ALL_ROUND = np.ones((3, 3), bool)  # pixels that meet at a corner are joined
+_CELLS = np.arange(3, 49)  # along a side of a grid that is drawn by hand
 _SIDES = ndimage.generate_binary_structure(2, 1)
 
 
@@ -51,6 +52,12 @@ def middles(mask: Mask, reach: int) -> list[tuple[int, int]]:
 def inset(mask: Mask, pixels: int) -> Mask:
     """The mask without its rim, of which the picture's edge is a part."""
     return spread(np.pad(mask, 1), pixels, np.minimum)[1:-1, 1:-1]
+
+
+def fits_of_grids(load: Field, first: float, last: float) -> tuple[Field, Field]:
+    """Numbers of cells between two columns, and how well the columns' loads keep to each grid."""
+    places = (np.arange(len(load)) - first) / (last - first)
+    return _CELLS, np.cos(2 * np.pi * np.outer(_CELLS, places)) @ load
 
 
 def space_count(walls: Mask, least: float = 0) -> int:

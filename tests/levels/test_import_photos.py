@@ -73,9 +73,9 @@ def with_word():
     return image
 
 
-def light_walls():
+def light_walls(width):
     """Broad white walls on a grey floor, as of a maze that was built."""
-    shade = np.asarray(freehand(BARE, wobble=0, width=16))
+    shade = np.asarray(freehand(BARE, wobble=0, width=width))
     image = Image.fromarray(np.where(shade < 128, 240, 90).astype(np.uint8))
     return with_dots(image, ((1, 1), GREEN), ((9, 9), RED))
 
@@ -86,11 +86,31 @@ def solved(way, pen, width):
     return photo(with_dots(image, ((1, 1), GREEN), ((9, 9), RED)), zoom=1)
 
 
+def careless(way):
+    """The way, with a swerve into a wall above it."""
+    n, x, y = [(n, x, y) for n, (x, y) in enumerate(way) if x % 2 == 0 and y > 1][2]
+    return [*way[:n], (x, y - 1), *way[n + 1 :]]
+
+
+def by_eye(pen=None):
+    """Two shelves on no grid, and perhaps a line from dot to dot that touches the first."""
+    image = sheet((580, 580))
+    ImageDraw.Draw(image).rectangle((*at(0, 0), *at(10, 10)), outline="black", width=4)
+    with_line(with_line(image, (0, 2.6), (7, 3.6), "black"), (10, 7.4), (3, 6.4), "black")
+    way = (1, 1), (3, 1.5), (4, 3.2), (5, 1.6), (8.5, 2), (8.5, 5.4), (1.5, 4.8), (1.5, 8.5), (9, 9)
+    if pen:
+        ImageDraw.Draw(image).line([at(*tile) for tile in way], pen, 4)
+    return photo(with_dots(image, ((1, 1), GREEN), ((9, 9), RED)), zoom=1)
+
+
 QUIRKS = {
     "solved-in-pencil": lambda: solved(route(MAZE)[2:-2], "grey", 4),
     "solved-from-dot-to-dot": lambda: solved(route(MAZE), "darkviolet", 7),
+    "pencil-touches-a-wall": lambda: solved(careless(route(MAZE)), "grey", 4),
+    "own-pen-touches-a-wall": lambda: solved(careless(route(MAZE))[2:-2], "black", 4),
     "word": lambda: photo(with_word(), zoom=1),
-    "light-walls": lambda: photo(light_walls(), zoom=1),
+    "light-walls": lambda: photo(light_walls(16), zoom=1),
+    "thick-light-walls": lambda: photo(light_walls(30), zoom=1),
     "pen-beside": lambda: photo(with_line(freehand(MAZE), (10.7, 2), (11.2, 11), "black", 16)),
     "keyboard": lambda: on_a_desk(freehand(MAZE), [(x, 9, x + 50, 70) for x in range(0, 800, 60)]),
     "aslant": lambda: photo(aslant(freehand(MAZE)), zoom=1),
@@ -111,9 +131,18 @@ def some_slow(kinds, quick):
     return [pytest.param(kind, marks=[] if kind in quick else pytest.mark.slow) for kind in kinds]
 
 
-@pytest.mark.parametrize("kind", some_slow(QUIRKS, ("keyboard",)))
+@pytest.mark.parametrize("kind", some_slow(QUIRKS, ("keyboard", "pencil-touches-a-wall")))
 def test_a_photo_is_read_exactly(imported, kind):
     assert imported(QUIRKS[kind]()) == MAZE
+
+
+@pytest.mark.slow
+def test_a_trail_in_another_pen_is_left_out_where_there_is_no_grid(imported):
+    rows = imported(by_eye("darkgreen"))
+    walls = np.array([[tile == "#" for tile in row] for row in rows])
+    assert regions(walls, True).max() == 1
+    assert np.abs(np.diff([x for x, _ in route(rows)])).sum() > len(rows[0])  # round both shelves
+    assert len(rows) <= len(imported(by_eye())) + 1  # no corridor is split along its length
 
 
 @pytest.mark.slow
@@ -267,7 +296,17 @@ def shopping_list():
     return photo(image, zoom=1)
 
 
+def house():
+    image = sheet((580, 580))
+    walls = (1, 4), (1, 10), (9, 10), (9, 4), (1, 4), (5, 0), (9, 4)
+    for line in walls, ((4, 10), (4, 7), (6, 7), (6, 10)):
+        ImageDraw.Draw(image).line([at(*corner) for corner in line], "black", 4)
+    return photo(image, zoom=1)
+
+
 REFUSALS = {
+    "a line may be a wall or show the way": lambda: by_eye("black"),
+    "found closed shapes, but no maze": house,
     "something covers the maze": under_a_thumb,
     "glare may hide a wall": in_glare,
     "a coloured line may be a wall": in_two_pens,
