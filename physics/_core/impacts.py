@@ -209,10 +209,7 @@ class Impacts:
         for _ in range(self.queue.count):
             row = self.queue.take()
             k = self.queue.contact[row]
-            # Test it again, because an earlier impact may have turned one of the balls away.
-            gap = predicted_gap(balls, contacts, k, dt)
-            if gap < 0.0 and self.is_impact(balls, scenery, contacts, k):
-                self.bounce(balls, scenery, contacts, row, dt)
+            if self.bounce(balls, scenery, contacts, row, dt):
                 self.struck.at[contacts.a[k]] |= bit
                 self.struck.at[contacts.b[k]] |= bit if k < contacts.ball_pairs else 0
                 bounced += 1
@@ -254,13 +251,18 @@ class Impacts:
             contacts.arrival[k] = gap / closing if closing > max(gap - EPSILON, EPSILON) else NEVER
 
     @cython.cfunc
-    @cython.inline
     @cython.exceptval(check=False)
     def bounce(
         self, balls: Balls, scenery: Scenery, contacts: Contacts, row: cython.int, dt: float
-    ) -> cython.void:
-        """Give a queued pair the impulse that they exchange at their time of impact."""
+    ) -> cython.bint:
+        """Give a queued pair the impulse that they exchange at their time of impact.
+
+        Return False instead if an earlier impact has turned one of the balls away.
+        """
         k, mass = self.queue.contact[row], self.queue.mass[row]
+        will_meet = predicted_gap(balls, contacts, k, dt) < 0.0
+        if not (will_meet and self.is_impact(balls, scenery, contacts, k)):
+            return False
         gap, speed = contacts.gap_now(k, balls), closing_speed(balls, contacts, k)
         closing_acceleration = -contacts.normal_part(k, balls.ax, balls.ay)
         time = 0.0
@@ -280,6 +282,7 @@ class Impacts:
             contacts.gap[k] += 2.0 * dt * dt * positive(closing_acceleration)
         if kick or speed >= MIN_HIT_SPEED:
             self.hits.record(contacts.a[k], contacts.other[k], max(0.0, speed))
+        return True
 
 
 @cython.cfunc
