@@ -12,7 +12,7 @@ from importlib.util import find_spec
 
 import physics
 from benchmarks.physics import measures, scenes
-from benchmarks.physics.engines import OURS, PEERS, Ours
+from benchmarks.physics.engines import OURS, PEERS, Finer, Ours
 from benchmarks.physics.paddles import MovingPaddle, ReplacedPaddle
 
 ENGINES = OURS | PEERS
@@ -39,6 +39,23 @@ def speed(rounds: int) -> None:
             mean, worst = measures.overlap(engine, scene)
             ratio = to_beat / cost[name]
             row([title, name, f"{cost[name]:.1f}", f"{ratio:.1f}", f"{mean:.2%}", f"{worst:.0%}"])
+
+
+def matched(rounds: int) -> None:
+    """In Water the peers overlap far more. Here each takes the steps that it needs not to."""
+    columns = "Steps a tick", "Mean overlap", "µs a tick", "Times the cost of `impulse`"
+    heading("Water, at equal overlap", "Scene", "Peer", *columns)
+    for title in "water", "water-32x32":
+        scene = scenes.SCENES[title]()
+        ours = measures.overlap(Ours, scene)[0]
+        for name, peer in PEERS.items():
+            for steps in range(1, 17):
+                finer = partial(Finer, peer, steps)
+                if (mean := measures.overlap(finer, scene)[0]) <= ours:
+                    break
+            cost = measures.microseconds({"": (Ours, scene), name: (finer, scene)}, rounds)
+            ratio = cost[name] / cost[""]
+            row([title, name, steps, f"{mean:.2%}", f"{cost[name]:.0f}", f"{ratio:.1f}"])
 
 
 def scaling(rounds: int) -> None:
@@ -117,7 +134,7 @@ def calls(rounds: int) -> None:
         row([len(scene.balls), f"{tick:.2f}", f"{save:.2f}", f"{load:.2f}"])
 
 
-PARTS = {part.__name__: part for part in (speed, scaling, walls, order, accuracy, calls)}
+PARTS = {part.__name__: part for part in (speed, matched, scaling, walls, order, accuracy, calls)}
 
 
 def main() -> None:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any, Protocol
 
@@ -126,6 +127,18 @@ class Box2D3:
         self.world.step(self.dt, 4)
         self.balls.get_positions(self.centres)
         return self.centres
+
+
+class Finer:
+    """Another engine, at several steps a tick."""
+
+    def __init__(self, engine: Engine, steps: int, scene: Scene) -> None:
+        self.run, self.steps = engine(replace(scene, dt=scene.dt / steps)), steps
+
+    def tick(self, gravity: tuple[float, float]) -> Points:
+        for _ in range(self.steps):
+            centres = self.run.tick(gravity)
+        return centres
 
 
 OURS: dict[str, Engine] = {"impulse": Ours, "shock": partial(Ours, solver="shock")}
