@@ -7,6 +7,7 @@ import pytest
 from pytest import approx
 
 from physics import World
+from physics._core.world import World as InterpretedWorld
 from tests.physics.support import DT, add_heap, distances, run, state, track
 
 
@@ -107,6 +108,19 @@ def test_a_wall_pushes_a_heap_that_has_room(solver):
     world.set_wall_velocity(world.add_moving_wall(0, -20, 0, 20), 3)
     assert course(world, 2)[1] == set()
     assert world.positions[:, 0].min() > 6.4
+
+
+def test_a_row_is_let_go_alike_compiled_and_interpreted(solver):
+    ends = []
+    for kind in World, InterpretedWorld:
+        world = kind(friction=0, solver=solver)
+        world.add_wall(4, -9, 4, 9)
+        world.set_wall_velocity(world.add_moving_wall(0, -9, 0, 9), 4)
+        for ball in range(4):
+            world.add_ball(0.5 + ball, 0, 0.5)
+        assert course(world, 1.2)[1] == {0, 1, 2, 3}
+        ends.append(state(world))
+    assert ends[0] == ends[1]
 
 
 def test_a_snapshot_holds_which_balls_a_wall_has_let_go(solver):
