@@ -164,10 +164,14 @@ def _marks(rgb: Field, coloured: Mask, ink: Mask, sheet: Mask) -> Iterator[tuple
     most, chroma = rgb.max(axis=0), np.ptp(rgb, axis=0)
     labels, lengths = pieces(ink)
     on_line, stroke, rim = lengths.astype(np.int16)[labels], measure(ink)[0], ~inset(sheet, 3)
-    pen = np.median(rgb[:, on_line >= lengths.max() / 2], axis=1)
-    hues, tint, like_pen = rgb[:, coloured], pen - pen.mean(), np.zeros_like(ink)
-    like_pen[coloured] = (tint @ hues > 2.1 * tint.std() * hues.std(axis=0)) & (np.ptp(pen) > 0.05)
-    like_pen &= chroma < 4 * np.ptp(pen)  # a lamp tints black ink, but only a little
+    main, hues, like_pen = on_line >= lengths.max() / 2, rgb[:, coloured], np.zeros_like(ink)
+    border = main & (main.cumsum(axis=1, dtype=np.int16) <= stroke)  # as seen from the left
+    for walls in main, border:  # a bold trail that touches the walls may outweigh them
+        pen = np.median(rgb[:, walls], axis=1)
+        tint, strength = pen - pen.mean(), np.ptp(pen)
+        is_alike = (tint @ hues > 2.1 * tint.std() * hues.std(axis=0)) & (strength > 0.05)
+        # A lamp tints black ink, but only a little.
+        like_pen[coloured] |= is_alike & (chroma[coloured] < 4 * strength)
     blobs = ndimage.grey_opening(coloured, min(2 * stroke, _LINE) + 3)
     # A dot at the end of a long line is a mark of its own, and in the pen's colour only a dot is.
     others = coloured & ~like_pen
