@@ -230,10 +230,8 @@ def _doubts(
     if not (has_ends or sketch.gaps is None) and (is_intricate or len(sketch.gaps) != 2):
         floor = inset(area & ~ink, min(corridor // 8, 2 * stroke))
         parts = longer(inset(floor & ~(main := largest(floor)), corridor // 8), corridor)
-        if (
-            parts.any()
-            and main.sum() < _ROOM * (2 * ndimage.distance_transform_edt(main).max()) ** 2
-        ):
+        is_room = main.sum() < _ROOM * (2 * ndimage.distance_transform_edt(main).max()) ** 2
+        if parts.any() and is_room and not is_intricate:
             raise Unreadable("found closed shapes, but no maze's corridors.", NO_DRAWING[1])
         doubts["walls close off a part of the maze"] = parts
     return doubts
