@@ -1,10 +1,7 @@
 """What version 1.1.0 stored and printed. It wrote the files beside this one: never edit them."""
 
 import json
-import zipfile
 from pathlib import Path
-
-import pytest
 
 from hardware.sensor.calibration import Offsets
 from pimaze.config import load_config
@@ -15,21 +12,6 @@ from tests.storage.support import open_store
 from tests.support import pimaze
 
 RELEASE = Path(__file__).with_name("1.1.0")
-
-
-@pytest.fixture(params=["unpacked", "restored", "saved again"])
-def state(request, tmp_path):
-    flags = "--state-dir", tmp_path / "state"
-    if request.param == "restored":
-        config = "--config", tmp_path / "config/config.toml"
-        status, out, _ = pimaze("restore", RELEASE / "backup.zip", "--yes", *flags, *config)
-        assert (status, "Not restored" in out) == (0, False)
-    else:
-        with zipfile.ZipFile(RELEASE / "backup.zip") as archive:
-            archive.extractall(tmp_path)
-    if request.param == "saved again":
-        assert pimaze("player", "add", "Leo", *flags).status == 0
-    return tmp_path / "state"
 
 
 def test_all_that_its_backup_holds_is_there(state, caplog):
