@@ -1,4 +1,4 @@
-"""python -m benchmarks.frame [SCENE]: one frame's instructions, as callgrind counts them.
+"""python -m benchmarks.frame [SCENE...]: one frame's instructions, as callgrind counts them.
 
 The count is the same from run to run, whatever else the machine is doing. The sensor, the display
 and the sound output cost nothing, so it is the game's own work: one tick, its events and effects,
@@ -71,7 +71,7 @@ def instructions(name: str, frames: int) -> int:
 
 
 if __name__ == "__main__":
-    if sys.argv[2:]:
+    if sys.argv[-1].isdigit():  # a counted run
         play(sys.argv[1], int(sys.argv[2]))
     else:
         for scene in sys.argv[1:] or SCENES:
