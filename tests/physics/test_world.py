@@ -157,7 +157,7 @@ def test_the_hardest_hits_are_the_fastest_of_all(solver):
 
 
 def test_the_manuals_examples_print_what_it_says(capsys):
-    manual = (ROOT / "docs/physics.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs/reference/physics.md").read_text(encoding="utf-8")
     examples = re.findall(r"```python\n(.*?)```.*?```text\n(.*?)```", manual, re.S)
     assert len(examples) == 2
     for code, printed in examples:
