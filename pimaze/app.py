@@ -1,6 +1,7 @@
 """What the loop runs, and what it draws on. The shell is one App, and it hosts others."""
 
 import math
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from enum import StrEnum
 from functools import cached_property
@@ -28,6 +29,8 @@ Entry = TypeVar("Entry")
 
 WHITE = (1.0, 1.0, 1.0)
 MAX_LIKELY_LIGHT = 8  # a colour with more than this in it was meant to be from 0 to 255
+_DARK, _FULL = np.array(0, np.float32), np.array(1, np.float32)  # numpy is slow to convert a float
+_DRAWING_MODULES = r"(pimaze\.app|pimaze\.draw\.\w+|hardware\.leds\.dimmer)$"
 
 
 class Canvas:
@@ -115,20 +118,24 @@ class Canvas:
             raise ValueError(
                 f"{colour!r} is no colour. Give red, green and blue, as in (1, 0.5, 0)"
             )
-        if isinstance(colour, tuple | list) and max(colour) > MAX_LIKELY_LIGHT:
+        if isinstance(colour, tuple | list) and MAX_LIKELY_LIGHT < max(colour) < math.inf:
             self.byte_colour = colour
         return colour
 
     def _noted_among(self, colours: Light) -> None:
-        if colours.size >= 3 and colours.max() > MAX_LIKELY_LIGHT:
+        if colours.size >= 3 and MAX_LIKELY_LIGHT < colours.max() < math.inf:
             red, green, blue = max(colours.reshape(-1, 3).tolist(), key=max)
             self.byte_colour = red, green, blue
 
 
 def check_canvas(canvas: Canvas) -> None:
-    """Raise ValueError if an app has left something on a canvas that cannot be shown."""
+    """Raise ValueError if an app has left something on a canvas that cannot be shown.
+
+    Its light is brought within 0 to 1, since a sign could not be blended over NaN or infinity.
+    """
     shape = canvas.height, canvas.width, 3
-    canvas.light, canvas.brightness = np.array(canvas.light, np.float32), float(canvas.brightness)
+    canvas.light = np.fmin(np.fmax(np.asarray(canvas.light, np.float32), _DARK), _FULL)
+    canvas.brightness = float(canvas.brightness)
     if canvas.light.shape != shape:
         raise ValueError(f"canvas.light has the shape {canvas.light.shape}. Give it {shape}")
     if not math.isfinite(canvas.brightness):
@@ -341,3 +348,6 @@ def attach(app: App, size: tuple[int, int], events: list[Event]) -> None:
     """Give an app its panel and a list for its events, before it is started."""
     app.width, app.height = size
     app._emitted = events
+    # Its light may be NaN or infinite, which comes out black or full. Unlike np.errstate, a filter
+    # costs a frame nothing, and leaves the warnings about the app's own sums.
+    warnings.filterwarnings("ignore", "invalid value|overflow", RuntimeWarning, _DRAWING_MODULES)

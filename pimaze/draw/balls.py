@@ -59,7 +59,7 @@ def draw_heap(light: Light, points: NDArray[np.float64], colours: NDArray[np.flo
     height, width, _ = light.shape
     farthest, strides, offsets = _heap_layout(width, height)
     zero, one, shift, slack, stretch = _AS_ARRAYS
-    places = np.minimum(np.maximum(points.T.copy() + shift, zero), farthest)
+    places = np.minimum(np.fmax(points.T.copy() + shift, zero), farthest)  # NaN is out of view
     first = np.floor(places)
     shares = np.empty((2, *places.shape))  # by LED (first or next), axis and ball
     nexts = np.minimum(np.maximum((places - first - slack) * stretch, zero), one, out=shares[1])

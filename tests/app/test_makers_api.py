@@ -13,6 +13,7 @@ from PIL import Image
 
 import pimaze as api
 from hardware import Reading
+from pimaze.testing import Simulator
 from tests.support import PIMAZE, ROOT, pimaze, require, wait_for
 
 EXAMPLES = sorted((ROOT / "examples").glob("*.py"))
@@ -211,3 +212,26 @@ def test_text_takes_numbers_small_letters_and_accents():
 
     assert written("Zoë") == written("ZOE") != written("ZO?") == written("ZO猫")
     assert written(42) == written("42") != written("")
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("value", [np.nan, np.inf, -np.inf, 1e30, 1e300])
+def test_a_wild_colour_is_black_or_full_and_only_the_apps_own_sums_are_warned_of(value):
+    class Wild(api.App):
+        def draw(self, canvas):
+            colour = value, 0, 0
+            canvas.rect(0, 0, 8, 7, colour)
+            canvas.circle(2, 2, 2, colour)
+            canvas.text(1, colour, at=(4, 0))
+            canvas.sprite(api.Sprite("#.#", colour), 0, 4)
+            canvas.balls([(2, 2), (value, 7.5)], colour)
+            canvas.pixel(7, 7, (0, 1, 0))
+
+        def obey(self, command):
+            np.zeros(1) / 0
+
+    toy = Simulator(Wild, (8, 8))
+    assert set(toy.frame[:7].flat) <= {0, 38}
+    assert toy.frame[7].tolist() == [[0, 0, 0]] * 7 + [[0, 38, 0]]
+    with pytest.raises(RuntimeWarning, match="invalid value"):
+        toy.press()

@@ -9,7 +9,6 @@ EVERY_DAY_STATES = {"playing", "won", "paused", "menu", "countdown", "no-sensor"
 
 
 @pytest.mark.slow
-@pytest.mark.filterwarnings("ignore:invalid value:RuntimeWarning")  # numpy, of a game's NaN
 def test_half_an_hour_of_anything(tmp_path, caplog):
     caplog.set_level(logging.ERROR)  # pytest keeps each record
     soak = SimulatedSoak(tmp_path, seed=1, fps=15, longest_rest=400)

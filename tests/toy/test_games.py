@@ -290,3 +290,18 @@ def test_two_games_may_have_modules_of_one_name(tmp_path, start):
         "one!",
         "two!",
     ]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(("wild", "tame"), [("nan", 0), ("-inf", 0), ("inf", 1), ("1e30", 1)])
+def test_light_out_of_range_is_clipped_and_the_countdown_shows_over_it(write, start, wild, tame):
+    def frames(value):
+        write("counter", f"def draw(self, canvas): canvas.light[:] = float('{value}')")
+        player = in_game(start()).wait(0.5)
+        playing = player.leds.tolist()
+        player.pause().give("resume").until("countdown").wait(0.2)
+        return playing, player.leds.tolist()
+
+    playing, counting = frames(wild)
+    assert playing != counting
+    assert (playing, counting) == frames(tame)
