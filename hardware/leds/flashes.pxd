@@ -4,6 +4,7 @@ cimport cython
 
 cdef double WINDOW, _LUMINANCE_THRESHOLD, _REDNESS_THRESHOLD, _MIN_SHARE_IN_HUE, _HELD_RISE
 cdef double _WHITE_SECONDS, _FAST_PERIOD, _CROWD_SHARE, _NEW_HUE, _NEAR_BALL_SHARE, _NEVER
+cdef double _STRICTNESS
 
 
 @cython.final
@@ -44,6 +45,7 @@ cdef class _Led:
 @cython.final
 cdef class _Signal:
     cdef double value, threshold, _extreme, _last_fall, _second_fall, _third_fall
+    cdef double _max_threshold, _full_fall
     cdef bint _is_high
 
     cdef bint rises(self) noexcept

@@ -23,8 +23,8 @@ from hardware.protocols import Frame, Light
 MAX_FLASHING_SHARE = 0.25  # of the LEDs
 WINDOW = 1.05  # s; over one, because the wire may take longer for one frame than for the next
 
-# These two are shares of white, less a margin for rounding.
-_LUMINANCE_THRESHOLD, _REDNESS_THRESHOLD = 0.99 * 0.1, 0.99 * 20 / 320
+_LUMINANCE_THRESHOLD, _REDNESS_THRESHOLD = 0.1, 20 / 320  # of white
+_STRICTNESS = 0.99  # of a threshold, which leaves a margin for rounding
 _MIN_SHARE_IN_HUE = 0.5  # of its redness; with less, a held LED is paled
 _HELD_RISE = 0.9  # of a threshold; a held LED may rise this far
 _WHITE_SECONDS = 2.0  # the dimmest white stays the measure this long
@@ -44,7 +44,7 @@ class FlashLimiter:
     def __init__(self, size: tuple[int, int], max_white: float) -> None:
         """Set the thresholds from `max_white`, the configured white, which no app can raise."""
         width, height = size
-        self._leds = [_Led(index, width) for index in range(width * height)]
+        self._leds = [_Led(index, width, max_white) for index in range(width * height)]
         self._max_white = max_white
         self._max_permits = int(MAX_FLASHING_SHARE * width * height)
         self._white, self._white_at, self._short_until = math.inf, _NEVER, _NEVER
@@ -78,8 +78,8 @@ class FlashLimiter:
         elif white < self._white or now > self._white_at + _WHITE_SECONDS:
             self._white, self._white_at = white, now
             for led in self._leds:
-                led.luminance.threshold = _LUMINANCE_THRESHOLD * white
-                led.redness.threshold = _REDNESS_THRESHOLD * white
+                led.luminance.threshold = _STRICTNESS * _LUMINANCE_THRESHOLD * white
+                led.redness.threshold = _STRICTNESS * _REDNESS_THRESHOLD * white
             return True
         return False
 
@@ -137,11 +137,12 @@ class FlashLimiter:
 class _Led:
     """One LED: the values that it is about to show, and how it has flashed."""
 
-    def __init__(self, index: int, width: int) -> None:
+    def __init__(self, index: int, width: int, max_white: float) -> None:
         self.at = 3 * index  # of its red, among a frame's values
         self.row, self.column = divmod(index, width)
         self.red = self.green = self.blue = 0
-        self.luminance, self.redness = _Signal(), _Signal()
+        self.luminance = _Signal(_LUMINANCE_THRESHOLD * max_white)
+        self.redness = _Signal(_REDNESS_THRESHOLD * max_white)
         self.permitted_until = _NEVER
 
     def take(self, values: bytes) -> bool:
@@ -209,10 +210,16 @@ class _Led:
 
 
 class _Signal:
-    """An LED's luminance or its redness, in LED values."""
+    """An LED's luminance or its redness, in LED values.
 
-    def __init__(self) -> None:
+    A slow fall passes a small threshold sooner than a large one. Its time is the latest that any
+    white would give it, or else it would leave the window too early for a brighter white.
+    """
+
+    def __init__(self, max_threshold: float) -> None:
         self.value = self.threshold = 0.0
+        self._max_threshold = max_threshold
+        self._full_fall = 0.0  # the value at which the last fall passes `max_threshold`
         self._is_high = False  # its last transition was a rise
         self._extreme = 0.0  # the peak or the valley since then
         self._last_fall = self._second_fall = self._third_fall = _NEVER  # newest first
@@ -237,8 +244,11 @@ class _Signal:
         if self.rises():
             self._is_high, self._extreme = True, self.value
         elif not self._is_high:
+            if self.value < self._extreme and self._extreme > self._full_fall:
+                self._last_fall = now
             self._extreme = min(self._extreme, self.value)
         elif self._extreme - self.value >= self.threshold:
+            self._full_fall = self._extreme - self._max_threshold
             self._is_high, self._extreme = False, self.value
             self._third_fall, self._second_fall = self._second_fall, self._last_fall
             self._last_fall = now

@@ -124,6 +124,22 @@ def test_an_apps_own_array_of_any_type_and_order_is_limited(kind):
     assert film.flashing_share() <= 0.25 and np.any(film.frames[-60:])
 
 
+@pytest.mark.parametrize("brightness", [0.3, 0.5, 1])
+def test_slow_falls_in_a_dimmed_picture_are_dated_as_full_white_would_date_them(brightness):
+    """Each LED fades at a pace of its own, and then flickers."""
+    dice = np.random.default_rng(1)
+    fades, pauses = dice.uniform(0.2, 0.9, (8, 8, 1)), dice.uniform(0, 0.3, (8, 8, 1))
+
+    def draw(canvas):
+        seconds, canvas.brightness = canvas.seconds % 2.5 - pauses, brightness
+        flicker = ((seconds - fades) * 6 % 1 < 0.5) & (seconds < 1.8)
+        canvas.light[:] = np.where(seconds < fades, 0.5 * (1 - seconds / fades), 0.5 * flicker)
+
+    assert (
+        film_of(draw, 5).flashing_share() <= 0.25 < film_of(draw, 5, limited=False).flashing_share()
+    )
+
+
 def test_an_app_does_not_loosen_the_limit_by_raising_its_brightness_on_an_ample_supply():
     assert film_of(by_a_raised_brightness, milliamps=5000).flashing_share(5000 - 64) == 0
 
