@@ -26,7 +26,7 @@ cdef class FlashLimiter:
 
 @cython.final
 cdef class _Led:
-    cdef int at, row, column, red, green, blue
+    cdef int at, row, column, red, green, blue, whiteness
     cdef _Signal luminance, redness
     cdef double permitted_until
 
@@ -58,7 +58,7 @@ cdef class _Signal:
 cdef double _luminance(double red, double green, double blue) noexcept
 
 @cython.locals(led=_Led, values=bytearray)
-cdef _holding(frame, list leds)
+cdef bytearray _holding(bytes drawn, list leds)
 
 @cython.locals(
     red=double, green=double, blue=double, other_red=double, other_green=double, other_blue=double

@@ -65,7 +65,7 @@ class FlashLimiter:
                 if led.permitted_until <= now and (led.is_spent(now) or led.is_fast(now)):
                     asking.append(led)
         if asking and (held := self._refuse(asking, light, now)):
-            frame = _holding(frame, held)
+            frame = np.ndarray(frame.shape, np.uint8, _holding(values, held))
         for led in changed:
             led.show(now)
         self._last_light = light
@@ -93,7 +93,7 @@ class FlashLimiter:
         for led in self._leds:
             spare -= led.permitted_until > now
         kept = self._max_permits * (1 - _CROWD_SHARE) if now < self._short_until else 0
-        crowd, colours, last_colours = [], _flat(light), _flat(self._last_light)
+        crowd, last_colours = [], _flat(self._last_light)
         for led in asking:
             at = led.at
             if (
@@ -110,7 +110,7 @@ class FlashLimiter:
 
         # The spare permits go to those that are in a new hue or near a ball, nearest first.
         balls, near = self._balls() if spare else [], _NEAR_BALL_SHARE * len(self._leds) / math.pi
-        held, favoured = [], []
+        held, favoured, colours = [], [], _flat(light)
         for led in crowd:
             is_new = _differs_in_hue(colours, last_colours, led.at)
             if led.is_spent(now) or not is_new:
@@ -127,9 +127,9 @@ class FlashLimiter:
         """The whitest LEDs, which the eye follows. Where much is white, there is no ball."""
         whitest, balls = 0, []
         for led in self._leds:
-            whitest = max(whitest, min(led.red, led.green, led.blue))
+            whitest = max(whitest, led.whiteness)
         for led in self._leds:
-            if 2 * min(led.red, led.green, led.blue) > whitest:
+            if 2 * led.whiteness > whitest:
                 balls.append(led)
         return balls if len(balls) <= _MAX_BALL_LEDS else []
 
@@ -140,7 +140,7 @@ class _Led:
     def __init__(self, index: int, width: int, max_white: float) -> None:
         self.at = 3 * index  # of its red, among a frame's values
         self.row, self.column = divmod(index, width)
-        self.red = self.green = self.blue = 0
+        self.red = self.green = self.blue = self.whiteness = 0
         self.luminance = _Signal(_LUMINANCE_THRESHOLD * max_white)
         self.redness = _Signal(_REDNESS_THRESHOLD * max_white)
         self.permitted_until = _NEVER
@@ -155,6 +155,7 @@ class _Led:
 
     def set(self, red: int, green: int, blue: int) -> None:
         self.red, self.green, self.blue = red, green, blue
+        self.whiteness = min(red, green, blue)
         self.luminance.value = _luminance(red, green, blue)
         self.redness.value = max(red - green - blue, 0)
 
@@ -260,13 +261,13 @@ def _luminance(red: float, green: float, blue: float) -> float:
     return 0.2126 * red + 0.7152 * green + 0.0722 * blue
 
 
-def _holding(frame: Frame, leds: list[_Led]) -> Frame:
-    """A copy of the frame, with these LEDs held."""
-    values = bytearray(frame.tobytes())
+def _holding(drawn: bytes, leds: list[_Led]) -> bytearray:
+    """A copy of a frame's values, with these LEDs held."""
+    values = bytearray(drawn)
     for led in leds:
         led.hold()
         values[led.at], values[led.at + 1], values[led.at + 2] = led.red, led.green, led.blue
-    return np.ndarray(frame.shape, np.uint8, values)
+    return values
 
 
 def _flat(light: Light) -> Values:
