@@ -81,11 +81,12 @@ class LinkedPage:
         restore(Archive(backup), self._folders)
 
     def read(self):
+        # In small pieces: a large buffer, made and shrunk each time, would fragment the toy's heap.
         with contextlib.suppress(BlockingIOError):
-            data = self._connection.recv(1 << 20, socket.MSG_DONTWAIT)
-            *lines, self._unread = (self._unread + data).split(b"\n")
-            for line in lines:
-                self.census.hear(json.loads(line))
+            while data := self._connection.recv(8192, socket.MSG_DONTWAIT):
+                *lines, self._unread = (self._unread + data).split(b"\n")
+                for line in lines:
+                    self.census.hear(json.loads(line))
 
 
 class SimulatedSoak:
