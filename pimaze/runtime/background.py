@@ -60,7 +60,7 @@ class BackgroundDisplay:
 
     def __init__(self, display: Display, clock: Clock) -> None:
         self.size = display.size
-        self.frame_seconds = self._wire_seconds = display.frame_seconds
+        self.frame_seconds = self.wire_seconds = display.frame_seconds
         self._display, self._clock = display, clock
         self._worker = Worker("display")
 
@@ -68,8 +68,8 @@ class BackgroundDisplay:
         self._worker.replace(partial(self._send, frame, self._clock.now()))
 
     def _send(self, frame: Frame, given_at: float) -> None:
-        waited = min(self._clock.now() - given_at, self._wire_seconds)
-        self.frame_seconds = self._wire_seconds + _BACK_OFF * waited
+        waited = min(self._clock.now() - given_at, self.wire_seconds)
+        self.frame_seconds = self.wire_seconds + _BACK_OFF * waited
         self._display.show(frame)
 
     def close(self) -> None:

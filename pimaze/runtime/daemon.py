@@ -15,7 +15,7 @@ from pimaze.config import Config, load_config
 from pimaze.errors import Exit
 from pimaze.files import paths
 from pimaze.runtime.assemble import Parts, StartOptions, assemble
-from pimaze.runtime.background import PeriodicTask
+from pimaze.runtime.background import BackgroundDisplay, PeriodicTask
 from pimaze.runtime.link import Link, listen_socket
 from pimaze.runtime.loop import Loop
 from pimaze.runtime.opened import OpenDevices, open_devices
@@ -44,7 +44,7 @@ def run_toy(
         listener = stack.enter_context(listen_socket(state_dir))
         stack.enter_context(closing(Link(toy.loop, clock, listener, toy.store)))
         toy.loop.listeners.append(crashes)
-        return _serve(toy.loop, config, clock, stop)
+        return _serve(toy.loop, config, opened, clock, stop)
 
 
 def run(
@@ -91,7 +91,7 @@ def run_app(
         loop = assemble(config, _parts(opened, clock), options, stack).loop
         if seconds is not None:
             loop.listeners.append(PeriodicTask(stop.set, seconds, clock, first_after=seconds))
-        return _serve(loop, config, clock, stop)
+        return _serve(loop, config, opened, clock, stop)
 
 
 def _parts(opened: OpenDevices, clock: RealClock) -> Parts:
@@ -99,7 +99,9 @@ def _parts(opened: OpenDevices, clock: RealClock) -> Parts:
     return Parts(display.size, sensor, dimmer, clock, display, devices)
 
 
-def _serve(loop: Loop, config: Config, clock: RealClock, stop: threading.Event) -> Exit:
+def _serve(
+    loop: Loop, config: Config, opened: OpenDevices, clock: RealClock, stop: threading.Event
+) -> Exit:
     """Run until a signal or a power-off, and keep systemd informed."""
     notifier = Notifier()
 
@@ -107,11 +109,10 @@ def _serve(loop: Loop, config: Config, clock: RealClock, stop: threading.Event) 
         notifier.status(_status(loop.caption()))
         notifier.feed(clock.now())
 
-    fps = 1 / loop.period  # before a late frame makes the display back off
     try:
         loop.show()  # a step first waits for its frame's time
         loop.step()
-        _greet(loop, config, fps)
+        _greet(config, opened.display)
         notifier.ready()
         if not gc.isenabled():  # `pimaze run` turns it off while it loads
             gc.freeze()  # all that is loaded stays, so later collections need not look at it
@@ -127,8 +128,9 @@ def _serve(loop: Loop, config: Config, clock: RealClock, stop: threading.Event) 
     return Exit.OK
 
 
-def _greet(loop: Loop, config: Config, fps: float) -> None:
-    log.info("Playing on %dx%d LEDs at up to %.0f frames a second.", *loop.size, fps)
+def _greet(config: Config, display: BackgroundDisplay) -> None:
+    fps = 1 / max(1 / config.display.max_fps, display.wire_seconds)
+    log.info("Playing on %dx%d LEDs at up to %.0f frames a second.", *display.size, fps)
     if config.sensor.mounting is None:
         log.info("Not set up yet: if the picture or the tilt is wrong, run `sudo pimaze setup`.")
 

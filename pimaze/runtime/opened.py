@@ -26,7 +26,7 @@ class OpenDevices(NamedTuple):
     """The sensor and the display, each on a thread of its own, and the parts that are fitted."""
 
     sensor: Sensor
-    display: Display
+    display: BackgroundDisplay
     dimmer: Dimmer
     devices: list[Device]  # those of the config's that are in use
 
