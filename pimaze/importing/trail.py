@@ -82,7 +82,7 @@ def _off_the_grid(lines: Mask, apart: Mask, stroke: int) -> Iterator[tuple[Mask,
         if is_alone and _winds(trail, cell, stroke) and spaces == 1:
             is_sure = islands == 1 or (not unclear and apart[trail].mean() > 0.9)
             if is_sure or not unclear:
-                yield trail, is_sure
+                yield trail, bool(is_sure)
 
 
 def _winds(line: Mask, corridor: float, stroke: int) -> bool:
