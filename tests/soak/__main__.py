@@ -12,7 +12,7 @@ import time
 from functools import partial
 from pathlib import Path
 
-from benchmarks.daemon.probe import resident_mb, status
+from benchmarks.daemon.probe import status
 from pimaze.errors import Exit
 from tests.devices.rig import PARTS
 from tests.soak.census import Census
@@ -30,14 +30,19 @@ from tests.virtual_pi.sensors import SENSORS
 MAX_GROWTH = 2.0
 
 
+def own_mb(pid):
+    """Its resident memory without mapped files, whose pages the kernel may drop and hide a leak."""
+    return status(pid, "RssAnon") * 1024 / 1e6
+
+
 def simulated(folder, hours, seed):
     logging.disable()
     soak, rows = SimulatedSoak(folder, seed, fps=30, longest_rest=600), []
-    print("hour  resident MB  blocks  threads  descriptors  records")
+    print("hour       own MB  blocks  threads  descriptors  records")
     for hour in range(1, hours + 1):
         soak.run_until(hour * 3600)
         blocks, threads, descriptors = Holdings.now()
-        rows.append((resident := resident_mb(os.getpid()), threads, descriptors))
+        rows.append((resident := own_mb(os.getpid()), threads, descriptors))
         records = sum(len(player.records) for player in soak.toy.progress.family.players)
         print(f"{hour:4} {resident:12.1f} {blocks:7} {threads:8} {descriptors:12} {records:8}")
     soak.visitor.power_off()
@@ -60,7 +65,7 @@ def real_time(folder, minutes, seed):
         assert daemon.poll() is None, (folder / "log").read_text()
         pid, descriptors = daemon.pid, least_descriptors(daemon.pid)
         if census.status["game"] not in census.apps:  # which would have a thread
-            rows.append((resident_mb(pid), status(pid, "Threads"), descriptors))
+            rows.append((own_mb(pid), status(pid, "Threads"), descriptors))
             print("{:6.1f} {:12.1f} {:8} {:12}".format((time.monotonic() - start) / 60, *rows[-1]))
 
     config, state = folder / "config.toml", folder / "state"
@@ -73,7 +78,7 @@ def real_time(folder, minutes, seed):
         wait_for(lambda: census.status)
         visitor = Visitor(pi.chip, time.sleep, partial(button.click, 256), page, seed, 150)
         start, rows = time.monotonic(), []
-        print("minute  resident MB  threads  descriptors")
+        print("minute       own MB  threads  descriptors")
         for errand in visitor.errands:  # what they import is no growth
             errand()
         for act in acts():
