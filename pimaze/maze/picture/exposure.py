@@ -22,6 +22,7 @@ STIPPLE_WEIGHT = 2 / WEIGHTS  # the least of a wall's that is never left out
 Inks = NDArray[np.integer]
 
 _CONTRAST_STEPS = 20
+_MOMENTS_AT_ONCE = 16  # a whole cycle's sums would take 3 MB, which the allocator then keeps
 _BACKDROP_SHARE = 0.88  # of the cap, with the balls; the rest is for sparks and trails
 _COARSE = 4.5  # LED values; below this, rounding decides a colour's hue
 _ROOM_FOR_GREEN = 3  # in a blue wall of this value, where it triples the light that the eye sees
@@ -100,24 +101,30 @@ def _exposed(film: NDArray[np.float32], steps: int, weights: int) -> NDArray[np.
     contrasts = np.full(len(Paint), steps / _CONTRAST_STEPS)
     contrasts[list(_LANDMARKS)] **= 0.5
     contrasts[Paint.TRAPDOOR] **= 2  # a shut one must stay far dimmer than an open one
-    dimmest = np.array([_DIMMEST.get(paint, 2) for paint in Paint])
 
     strongest = np.maximum(film.max(axis=2), 1e-9)  # by moment and paint
     tops = strongest.max(axis=0)
     # Where a tile has a shape to be known by, it need not fade so far.
     pulses = (strongest / tops) ** (0.5 if weights > 1 else np.maximum(contrasts, 0.5))
+    values, hues = np.maximum(FULL * tops, 1) ** contrasts * pulses, film / strongest[..., None]
+    parts = (slice(at, at + _MOMENTS_AT_ONCE) for at in range(0, len(film), _MOMENTS_AT_ONCE))
+    return np.concatenate([_inked(hues[part], values[part], weights) for part in parts])
+
+
+def _inked(hues: NDArray[np.floating], values: NDArray[np.floating], weights: int) -> Light:
+    """The colours of inks, from each paint's hue and its strongest LED value."""
+    dimmest = np.array([_DIMMEST.get(paint, 2) for paint in Paint])
     shares = 1 - np.arange(weights)[:, None] / WEIGHTS
-    values = (np.maximum(FULL * tops, 1) ** contrasts * pulses)[:, None] * shares
-    # These are by moment, weight and paint.
+    values = values[:, None] * shares  # by moment, weight and paint
     is_kept = (shares >= _OUTLINE_WEIGHT) | (values >= dimmest / 2)
     is_kept[..., Paint.WALL] |= shares[:, 0] >= STIPPLE_WEIGHT
     values = np.maximum(values, dimmest) * is_kept
     is_coarse = values < _COARSE
     values[is_coarse] = np.floor(values[is_coarse] + 0.5)
-    colours = (film / strongest[..., None])[:, None] * values[..., None]
+    colours = hues[:, None] * values[..., None]
     # Walls round towards blue. Then none ever has the red of a trap or the cyan of the goal.
     biases = np.full(colours.shape, 0.499)
     biases[:, :, _SOLID] = 0.001, 0.001, 0.999
     biases[:, :, _SOLID, 1] += 0.65 * (values[:, :, _SOLID] >= _ROOM_FOR_GREEN)
     colours[is_coarse] = np.floor(colours + biases)[is_coarse]
-    return np.asarray(colours.reshape(len(film), -1, 3) / FULL, np.float32)
+    return np.asarray(colours.reshape(len(hues), -1, 3) / FULL, np.float32)
