@@ -9,6 +9,7 @@ import sys
 import pytest
 
 from pimaze.cli.flags import COMMANDS
+from pimaze.cli.main import command_parser
 from tests.support import PIMAZE, pimaze
 
 
@@ -62,6 +63,15 @@ from pimaze.cli.main import COMMANDS, command_parser
 for command in COMMANDS: command_parser(command).format_help()
 print({"numpy", "physics"} & set(sys.modules))"""
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_reading_the_flags_loads_no_compressor_and_the_help_fits_the_terminal(monkeypatch):
+    code = """import sys, pimaze.cli.main as cli
+cli.command_parser("run").parse_args([])
+sys.exit("shutil" in sys.modules)"""
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+    monkeypatch.setenv("COLUMNS", "50")
+    assert max(map(len, command_parser("run").format_help().splitlines())) <= 50
 
 
 def test_the_default_devices_load_without_the_app_which_waits_for_the_splash():

@@ -9,6 +9,7 @@ import os
 import re
 import sys
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, NoReturn
 
 from pimaze.cli.flags import COMMANDS
@@ -62,9 +63,13 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def command_parser(command: str) -> argparse.ArgumentParser:
-    parser = _Parser(prog=f"pimaze {command}", description=COMMANDS[command].summary)
+    # Adding a flag makes a formatter, which imports shutil and three compressors to get a width.
+    sized = partial(argparse.HelpFormatter, width=80)
+    summary = COMMANDS[command].summary
+    parser = _Parser(prog=f"pimaze {command}", description=summary, formatter_class=sized)
     for add_flag in COMMANDS[command].flags:
         add_flag(parser)
+    parser.formatter_class = argparse.HelpFormatter  # the help itself fits the terminal
     return parser
 
 
