@@ -34,6 +34,7 @@ cdef class _Led:
     cdef inline bint take(self, bytes values)
     cdef void set(self, int red, int green, int blue) noexcept
     cdef bint is_spent(self, double now) noexcept
+    cdef double spent_until(self) noexcept
     cdef bint is_fast(self, double now) noexcept
     @cython.locals(other=_Led)
     cdef double squared_distance(self, list others)

@@ -161,7 +161,10 @@ class _Led:
 
     def is_spent(self, now: float) -> bool:
         """Whether it is about to rise after three falls, and so needs a permit."""
-        return max(self.luminance.spent_until(), self.redness.spent_until()) > now
+        return self.spent_until() > now
+
+    def spent_until(self) -> float:
+        return max(self.luminance.spent_until(), self.redness.spent_until())
 
     def is_fast(self, now: float) -> bool:
         return self.luminance.is_fast(now) or self.redness.is_fast(now)
@@ -204,8 +207,7 @@ class _Led:
 
     def show(self, now: float) -> None:
         """Count its values as shown, and take the permit that they need."""
-        needed_until = max(self.luminance.spent_until(), self.redness.spent_until())
-        self.permitted_until = max(self.permitted_until, needed_until)
+        self.permitted_until = max(self.permitted_until, self.spent_until())
         self.luminance.follow(now)
         self.redness.follow(now)
 
