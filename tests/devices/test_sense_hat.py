@@ -13,11 +13,12 @@ from pimaze.config import load_config
 from pimaze.devices.fitted import display_of
 from pimaze.devices.lock import device_lock
 from pimaze.draw import palette
-from pimaze.maze.picture.looks import CYCLE_SECONDS, LOOKS, paints_at
+from pimaze.maze.picture.looks import CYCLE_SECONDS, LOOKS
 from pimaze.runtime.assemble import StartOptions
 from pimaze.runtime.maker import load_app
 from pimaze.sim.simulation import ToySimulation
 from tests.devices.rig import HAT, commands_from, doctor, start_toy
+from tests.draw.support import paints_at
 from tests.support import PIMAZE, pimaze, wait_for
 from tests.tools.service.boot_files import BOOKWORM, PI_4, write, write_boot_files, write_identity
 from tests.tools.wizard.test_on_virtual_pi import command, start, until_prompt  # noqa: F401

@@ -13,6 +13,7 @@ from pimaze.maze.picture import looks
 from pimaze.maze.picture.looks import Paint, Shade
 from pimaze.maze.picture.scene import Scene
 from pimaze.maze.rules.game import Game
+from tests.draw.support import paints_at
 from tests.game.support import roll
 
 # Machado, Oliveira and Fernandes (2009), at full severity. They apply to linear RGB.
@@ -56,7 +57,7 @@ def film(tile, walls=WallColour.BLUE):
 
 
 def film_of_paint(paint):
-    return np.array([looks.paints_at(n / FPS)[[paint, paint]] for n in range(SECONDS * FPS)])
+    return np.array([paints_at(n / FPS)[[paint, paint]] for n in range(SECONDS * FPS)])
 
 
 def impression(frames, eye):

@@ -13,6 +13,7 @@ from pimaze.maze.picture import looks
 from pimaze.maze.picture.looks import Paint
 from pimaze.maze.picture.scene import Scene
 from pimaze.maze.rules.game import Game
+from tests.draw.support import paints_at
 from tests.toy.support import config_with
 
 MIN_DEGREES = 15
@@ -43,7 +44,7 @@ def on_the_wire(light, display="ws2812"):
 
 def near_walls(walls, display):
     """The paints that come within MIN_DEGREES of these walls, or of their windmills and gates."""
-    film = np.array([on_the_wire([looks.paints_at(at, walls)], display)[0] for at in MOMENTS])
+    film = np.array([on_the_wire([paints_at(at, walls)], display)[0] for at in MOMENTS])
     solid = on_the_wire([[looks.WALLS[walls], looks.mover_colour(walls)]], display)
     return {paint for paint in UNDERFOOT if degrees_between(solid, film[:, paint]) <= MIN_DEGREES}
 
@@ -80,7 +81,7 @@ def test_a_floor_is_dimmer_than_any_wall_or_broken_in_every_frame(tile):
 @pytest.mark.parametrize("portal", [tile for tile in Tile if tile.label == "Portal"])
 def test_a_portal_never_fades_into_a_wall_of_its_hue(portal):
     (paint,) = looks.LOOKS[portal].paints
-    film = np.array([on_the_wire([looks.paints_at(at)])[0, paint] for at in MOMENTS])
+    film = np.array([on_the_wire([paints_at(at)])[0, paint] for at in MOMENTS])
     for walls in CLEAR_WALLS:
         wall = on_the_wire([[looks.WALLS[walls]]])
         assert degrees_between(wall, film) > MIN_DEGREES or film.sum(axis=1).min() >= 2 * wall.sum()

@@ -152,11 +152,6 @@ def mover_colour(walls: WallColour) -> Colour:
     return palette.dimmed(WALLS[walls], MOVER_LIGHT)
 
 
-def paints_at(seconds: float, walls: WallColour = WallColour.BLUE) -> NDArray[np.float32]:
-    """The colour of each Paint at this moment."""
-    return np.asarray(cycle(walls)[step_at(seconds)])
-
-
 def step_at(seconds: float) -> int:
     return int(seconds * _STEPS / CYCLE_SECONDS) % _STEPS
 
