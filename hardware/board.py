@@ -1,8 +1,8 @@
 """Which Raspberry Pi this is, from its revision code."""
 
 import re
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 ROOT = Path("/")
 
@@ -36,8 +36,7 @@ _MODELS = {
 }
 
 
-@dataclass(frozen=True)
-class Board:
+class Board(NamedTuple):
     revision: int
 
     def __str__(self) -> str:

@@ -3,8 +3,7 @@
 import contextlib
 import threading
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Protocol, TypeAlias
+from typing import NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -62,8 +61,7 @@ class Chain:
                 port.send(self._encoder.encode(np.zeros(self.wire_bytes, np.uint8)))
 
 
-@dataclass(frozen=True)
-class Route:
+class Route(NamedTuple):
     """The path of a chain through a grid, of LEDs or of tiles."""
 
     start: str = "top-left"

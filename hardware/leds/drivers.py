@@ -8,7 +8,6 @@ import errno
 import os
 import time
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 
@@ -55,13 +54,13 @@ def longest_plan(plan: ChainPlan) -> ChainPlan:
     """`plan`, cut to as many LEDs as the running system can send in one piece."""
     check_access(plan)
     if plan.driver == "pio":
-        return replace(plan, led_count=min(plan.led_count, overlay_led_count(plan)))
+        return plan._replace(led_count=min(plan.led_count, overlay_led_count(plan)))
     if not plan.uses_spi:
-        return replace(plan, led_count=int(min(plan.led_count, plan.max_dma_leds)))
+        return plan._replace(led_count=int(min(plan.led_count, plan.max_dma_leds)))
     room = min(live_bufsiz() or STOCK_BUFSIZ, plan.max_transfer_bytes)
-    padding = replace(plan, led_count=0).transfer_bytes
-    each = replace(plan, led_count=1).transfer_bytes - padding
-    return replace(plan, led_count=max(1, min(plan.led_count, int(room - padding) // each)))
+    padding = plan._replace(led_count=0).transfer_bytes
+    each = plan._replace(led_count=1).transfer_bytes - padding
+    return plan._replace(led_count=max(1, min(plan.led_count, int(room - padding) // each)))
 
 
 class SpiEncoder:

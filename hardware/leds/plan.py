@@ -1,6 +1,5 @@
 """What a chain needs: its driver on a board's pin, the system's settings, and its current."""
 
-from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from hardware.board import Board
@@ -38,8 +37,7 @@ class Draw(NamedTuple):
 WS2812_DRAW = Draw(DARK_MILLIAMPS, CHANNEL_MILLIAMPS)
 
 
-@dataclass(frozen=True)
-class Waveform:
+class Waveform(NamedTuple):
     """How SPI imitates the LEDs' pulses: each bit of colour becomes a few bits on MOSI."""
 
     hertz: int
@@ -60,8 +58,7 @@ WAVEFORMS = {
 }
 
 
-@dataclass(frozen=True)
-class ChainPlan:
+class ChainPlan(NamedTuple):
     board: Board | None
     gpio: int
     driver: str  # "spi", "ws281x" or "pio"
@@ -99,7 +96,7 @@ class ChainPlan:
     @property
     def bufsiz(self) -> int:
         """A `spidev.bufsiz` that holds a frame, in whole pages."""
-        best = replace(self, waveform=self.better_waveform or self.waveform)
+        best = self._replace(waveform=self.better_waveform or self.waveform)
         return -(-best.transfer_bytes // STOCK_BUFSIZ) * STOCK_BUFSIZ
 
     @property
@@ -186,9 +183,9 @@ def light_budget(led_count: int, max_milliamps: float | None, draw: Draw = WS281
 def _fitted(plan: ChainPlan, bufsiz: float) -> ChainPlan:
     """Fall back to the 3-bit waveform if need be: it is shorter, but suits only older LEDs."""
     if plan.transfer_bytes > plan.max_transfer_bytes:
-        return replace(plan, waveform=WAVEFORMS["3-bit"])
+        return plan._replace(waveform=WAVEFORMS["3-bit"])
     if plan.transfer_bytes > bufsiz:
-        return replace(plan, waveform=WAVEFORMS["3-bit"], better_waveform=plan.waveform)
+        return plan._replace(waveform=WAVEFORMS["3-bit"], better_waveform=plan.waveform)
     return plan
 
 

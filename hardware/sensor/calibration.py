@@ -8,7 +8,7 @@ one. For any other, lying flat and face down are the two ends of a diameter.
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from hardware.errors import HardwareError
 from hardware.protocols import Reading, Vector
@@ -90,8 +90,7 @@ class LevellingRefused(HardwareError):
         self.obstacle = obstacle
 
 
-@dataclass(frozen=True)
-class Offsets:
+class Offsets(NamedTuple):
     """What the chip reads too much, in its own axes, so that they hold for any mounting."""
 
     accel: Vector = (0.0, 0.0, 0.0)

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, field, replace
 from itertools import permutations
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from hardware.errors import UnfixableError
 from hardware.leds import hub75
@@ -30,8 +30,7 @@ FORMAT = 1  # of the file; a file without a `format` key is format 1
 _SD_CARD_DMA = 5
 
 
-@dataclass(frozen=True)
-class Setting:
+class Setting(NamedTuple):
     """How a key is declared: once, for the loader, the commented file and the docs' test."""
 
     kind: type  # bool, int, float, str or Path

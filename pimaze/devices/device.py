@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from hardware.board import ROOT, Board, boot_config
 from hardware.clock import Clock
@@ -53,12 +53,11 @@ class Finding(NamedTuple):
         return cls(name, status, cause.removesuffix("."), fault.cure or None)
 
 
-@dataclass(frozen=True)
-class Needs:
+class Needs(NamedTuple):
     """What the install must prepare for a device."""
 
     config_txt: tuple[str, ...] = ()  # whole lines
-    cmdline: Mapping[str, int] = field(default_factory=dict)  # the least that each must be
+    cmdline: Mapping[str, int] = {}  # the least that each must be
     modules: tuple[str, ...] = ()  # of the kernel, to load at boot
     blacklist: tuple[str, ...] = ()  # modules to keep out
     udev_rules: tuple[str, ...] = ()
@@ -73,11 +72,10 @@ class Needs:
     raw_memory: bool = False  # /dev/mem, which is as good as root
 
     def __or__(self, other: "Needs") -> "Needs":
-        merged = {
-            name: tuple(dict.fromkeys(ours + theirs)) if isinstance(ours, tuple) else ours | theirs
-            for (name, ours), theirs in zip(vars(self).items(), vars(other).values(), strict=True)
-        }
-        return Needs(**merged)  # type: ignore[arg-type]
+        def merged(ours: Any, theirs: Any) -> Any:
+            return tuple(dict.fromkeys(ours + theirs)) if isinstance(ours, tuple) else ours | theirs
+
+        return Needs._make(map(merged, self, other))
 
 
 class Library(NamedTuple):

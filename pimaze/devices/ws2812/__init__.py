@@ -103,7 +103,7 @@ class Ws2812(DisplayDevice):
         if plan_for(guess, self.board).driver == "pio":
             guess = replace(guess, color_order=self._keys.color_order)
         plan = plan_for(guess, self.board)
-        wanted = replace(plan, led_count=-(-_MAX_PANEL_BYTES // plan.channels))
+        wanted = plan._replace(led_count=-(-_MAX_PANEL_BYTES // plan.channels))
         budget = light_budget(plan.led_count, guess.max_milliamps)
         probe = Probe(_open_chain(drivers.longest_plan(wanted), guess), budget)
         for fault in map(str, tolerated_faults(plan, self.root, guess.allow_unpinned_clock)):

@@ -4,8 +4,8 @@ Lengths are in LEDs. They depend on the level, never on the panel.
 """
 
 import math
-from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import NamedTuple
 
 from pimaze.levels.level import BALLS, Cell, Level, Mode, Tile, Trait, tiles_with
 from pimaze.maze.rules.shapes import BESIDE, CellSet, Point
@@ -46,8 +46,7 @@ def is_small(level: Level) -> bool:
     return max(level.width, level.height) <= SMALL_SIDE
 
 
-@dataclass(frozen=True)
-class Feel:
+class Feel(NamedTuple):
     """The physical constants that differ by difficulty, by mode and by a level's size."""
 
     gain: float  # LEDs/s² per g; a real ball's 700 is unplayable
@@ -82,8 +81,7 @@ _SANDBOX = Feel(
 def feel_of(level: Level, difficulty: Difficulty) -> Feel:
     feel = _SANDBOX if level.mode is Mode.SANDBOX else _FEELS[difficulty]
     if is_small(level):
-        return replace(
-            feel,
+        return feel._replace(
             gain=feel.gain * SMALL_LEVEL_GAIN,
             bumper_kick=feel.bumper_kick * SMALL_LEVEL_GAIN,
             conveyor_speed=feel.conveyor_speed * SMALL_LEVEL_GAIN,
