@@ -5,7 +5,7 @@ from dataclasses import fields, replace
 from typing import Any
 
 from hardware.errors import HardwareError, UnfixableError
-from hardware.leds.plan import ChainPlan
+from hardware.leds.plan import SPI_GPIO, ChainPlan
 from pimaze.config.schema import SIDES, DisplayConfig
 from pimaze.devices.device import OutOfReach
 from pimaze.devices.setup import HOW_TO_ANSWER, PREPARE, SetupSession, StartOver
@@ -19,6 +19,8 @@ PIN_QUESTION = (
     "Which GPIO is the panel's data wire on? Most use GPIO 10 (header pin 19) or GPIO 18 "
     "(header pin 12). Type the GPIO's number."
 )
+_SPI_HEADER_PIN = 19  # as a GPIO's number, it is one that can drive LEDs too
+_HEADER_QUESTION = "Do you mean header pin 19, which is GPIO 10? GPIO 19 is header pin 35."
 # An earlier layout's keys, which must not outlive it.
 UNWIRED: dict[str, Any] = {
     key.name: key.default
@@ -78,6 +80,8 @@ def _with_pin(session: SetupSession, config: DisplayConfig) -> DisplayConfig:
         return config
     while True:
         gpio = session.console.number(PIN_QUESTION, GPIOS, default=config.gpio)
+        if gpio == _SPI_HEADER_PIN != config.gpio:
+            gpio = SPI_GPIO if session.console.confirm(_HEADER_QUESTION) else gpio
         chosen = config if gpio == config.gpio else replace(config, gpio=gpio, driver="auto")
         try:
             plan_for(chosen, session.board)

@@ -178,6 +178,13 @@ def test_a_new_pin_or_size_that_needs_the_installer_is_pointed_out(tmp_path, siz
     assert ("only a Pi 5" in bench.said) == ("4" in pins)
 
 
+@pytest.mark.parametrize(("answer", "gpio"), [("yes", 10), ("no", 19)])
+def test_19_may_be_the_header_pin_of_gpio_10(tmp_path, answer, gpio):
+    slips = {"Which GPIO": ["19"], "Do you mean header pin 19": [answer]}
+    bench = set_up(tmp_path, Soldered(walk(16, 16)), slips=slips)
+    assert bench.files.load().display.gpio == gpio
+
+
 def test_a_pin_that_is_not_prepared_is_saved_for_the_installer(tmp_path):
     bench = Bench(tmp_path, slips={"Which GPIO": ["18"]})
     bench.fault = HardwareError("audio is on.")
