@@ -74,6 +74,12 @@ sys.exit("shutil" in sys.modules)"""
     assert max(map(len, command_parser("run").format_help().splitlines())) <= 50
 
 
+def test_every_flag_is_explained_and_the_list_of_commands_fits_80_columns():
+    flags = [flag for command in COMMANDS for flag in command_parser(command)._actions]
+    assert not [flag.dest for flag in flags if not flag.help]
+    assert max(map(len, pimaze("--help").out.splitlines())) <= 80
+
+
 def test_the_default_devices_load_without_the_app_which_waits_for_the_splash():
     program = """import sys, pimaze.runtime.opened as opened
 opened.fitted(opened.Config())

@@ -54,7 +54,7 @@ def ask_consent(arguments: Namespace, loss: str) -> None:
     if arguments.yes:
         return
     if not (sys.stdin and sys.stdin.isatty()):
-        raise InputError(loss, "Add --yes to go on.")
+        raise InputError(loss, "Nothing was changed. Add --yes to go on.")
     with suppress(EOFError):
         if agrees(f"{printable(loss)} Go on?"):
             return

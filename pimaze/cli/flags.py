@@ -126,7 +126,7 @@ def _folder(text: str) -> Path:
     return path
 
 
-def _flag(name: str, metavar: str | None, help: str | None, **options: Any) -> Flag:
+def _flag(name: str, metavar: str | None, help: str, **options: Any) -> Flag:
     return lambda parser: parser.add_argument(name, metavar=metavar, help=help, **options)
 
 
@@ -172,6 +172,7 @@ _PLAY = (
     _STATE_DIR,
 )
 _END_HELP = "the {}'s cell (thin walls) or tile, from 0,0 at the top left"
+_CORNERS_HELP = "the maze's four corners in a photo, in any order, in pixels from its top left"
 _COLOUR_HELP = "what a colour in the picture means, such as yellow=key; give it once for each"
 _IMPORT = (
     _flag("file", "FILE", "a level, or a maze as text or as a picture", type=Path),
@@ -180,7 +181,7 @@ _IMPORT = (
     _flag("--goal", "X,Y", _END_HELP.format("goal"), type=_cell),
     _flag("--fit", "WxH", "make the level this size", type=_level_size),
     _flag("--colour", "NAME=TILE", _COLOUR_HELP, type=_colour, action="append", default=[]),
-    _flag("--corners", "X,Y,X,Y,X,Y,X,Y", "the maze's, in pixels", type=_corners, default=()),
+    _flag("--corners", "X,Y,X,Y,X,Y,X,Y", _CORNERS_HELP, type=_corners, default=()),
     _flag("--preview", "FILE", "draw the level over the picture, as a PNG file", type=Path),
 )
 _ROOT_HELP = "change only files under DIR, and run no command"
@@ -202,7 +203,7 @@ COMMANDS = {
         "play on a PC: in a window, in the terminal, or headless",
         _flag("--level", "L", "a level's name, or a file, which is reloaded on each save"),
         _flag("--size", "WxH", "the panel's size, in place of the config's", type=_panel_size),
-        _flag("--difficulty", None, None, type=str.lower, choices=DIFFICULTIES),
+        _flag("--difficulty", None, "default: the player's", type=str.lower, choices=DIFFICULTIES),
         *_PLAY,
         _one_of(
             _switch("--terminal", "play in the terminal, even with a display"),
@@ -221,7 +222,7 @@ COMMANDS = {
     ),
     "web": Subcommand(
         "web.run",
-        "serve the workshop page, where levels are drawn and the toy is watched",
+        "serve the workshop page, to draw levels and watch the toy",
         _switch("--sim", "with a simulated toy, which is played in the page"),
         _flag("--port", "N", "0 takes any free one", type=_port, default=DEFAULT_PORT),
         _flag("--listen", "ADDRESS", f"in place of {LOOPBACK}", type=_address),
@@ -281,7 +282,7 @@ COMMANDS = {
     ),
     "level curve": Subcommand(
         "authoring.print_curve",
-        "show how hard the campaigns are for models of a child and an adult",
+        "show how hard the campaigns are for modelled players",
         _SIZE,
         _flag("--pack", None, "only this one", choices=PACKS),
         _flag("--attempts", "N", "at each level; default: 20", type=int, default=20),
@@ -329,7 +330,7 @@ COMMANDS = {
     ),
     "backup": Subcommand(
         "backup.back_up",
-        "save the players, scores, own levels and config in one zip file",
+        "save players, scores, own levels and config in a zip file",
         _flag("file", "FILE", "a new file, or - for the output", type=Path),
         _CONFIG,
         _STATE_DIR,
@@ -351,7 +352,7 @@ COMMANDS = {
     ),
     "doctor": Subcommand(
         "system.run_doctor",
-        "check the board, devices and config, and say how to cure faults",
+        "check the board, devices and config, and name the cures",
         _CONFIG,
         _JSON,
     ),
