@@ -6,6 +6,7 @@ import os
 import threading
 from contextlib import ExitStack, closing, nullcontext
 from dataclasses import replace
+from math import inf
 from pathlib import Path
 
 from hardware.clock import RealClock
@@ -129,8 +130,8 @@ def _serve(
 
 
 def _greet(config: Config, display: BackgroundDisplay) -> None:
-    fps = 1 / max(1 / config.display.max_fps, display.wire_seconds)
-    log.info("Playing on %dx%d LEDs at up to %.0f frames a second.", *display.size, fps)
+    fps = min(config.display.max_fps, 1 / display.wire_seconds if display.wire_seconds else inf)
+    log.info("Playing on %dx%d LEDs at up to %d frames a second.", *display.size, fps)
     if config.sensor.mounting is None:
         log.info("Not set up yet: if the picture or the tilt is wrong, run `sudo pimaze setup`.")
 
