@@ -37,6 +37,8 @@ class Visitor:
         self.errands = [self._play_a_match, *games, self._restore_a_backup]
 
     def act(self):
+        if self._census.status["item"] == "Power off":  # a press or a long lean would choose it
+            self._lean(LEFT, 0.7)
         acts = self._play, self._choose, self._wander, self._rough, self._break_it, self._rest
         acts += self._mash_the_button, self._use_the_page, self._dice.choice(self.errands)
         self._dice.choices(acts, weights=(10, 4, 3, 2, 4, 1, 2, 4, 4))[0]()
