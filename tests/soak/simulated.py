@@ -5,6 +5,7 @@ import gc
 import json
 import os
 import socket
+import subprocess
 import sys
 import threading
 from collections import Counter
@@ -19,12 +20,11 @@ from pimaze.devices.ws2812 import Ws2812
 from pimaze.feedback import CueScheduler
 from pimaze.runtime.assemble import Parts, StartOptions, assemble
 from pimaze.runtime.link import WATCH, Link
-from pimaze.storage.backup import Folders, make_backup
-from pimaze.storage.restore import Archive, restore
 from pimaze.storage.store import StoreOptions
 from tests.soak.census import Census
 from tests.soak.faulty_apps import add_faulty_apps
 from tests.soak.visitor import CLOCKWORK, Visitor
+from tests.support import PIMAZE
 from tests.toy.support import config_with
 
 CAP_MILLIAMPS = 420  # low and bright, so that the cap is at work in most frames
@@ -68,17 +68,18 @@ class LinkedPage:
     def __init__(self, connection, state_dir, census):
         self.state_dir, self.census = state_dir, census
         self._connection, self._unread = connection, b""
-        self._folders = Folders(state_dir, state_dir / "levels")
+        self._config = state_dir.with_name("config.toml")  # so that the user's own is not read
+        self._config.touch()
         self.send(WATCH, 1.0)
 
     def send(self, verb, value):
         self._connection.sendall(json.dumps({"verb": verb, "value": value}).encode() + b"\n")
 
     def back_up(self):
-        return make_backup(self._folders).data
+        return self._command("backup", "-")
 
     def restore(self, backup):
-        restore(Archive(backup), self._folders)
+        self._command("restore", "-", "--yes", "--keep-config", stdin=backup)
 
     def read(self):
         # In small pieces: a large buffer, made and shrunk each time, would fragment the toy's heap.
@@ -87,6 +88,11 @@ class LinkedPage:
                 *lines, self._unread = (self._unread + data).split(b"\n")
                 for line in lines:
                     self.census.hear(json.loads(line))
+
+    def _command(self, *words, stdin=b""):
+        """In a process of its own, as on a toy, so that its memory does not count as the game's."""
+        command = [*PIMAZE, *words, "--config", self._config, "--state-dir", self.state_dir]
+        return subprocess.check_output(command, input=stdin)
 
 
 class SimulatedSoak:
