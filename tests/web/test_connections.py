@@ -58,6 +58,7 @@ def bulk_client(tmp_path, monkeypatch):
     routes = [web.post(guard.RESTORE, count), web.get("/large", large), web.get("/fail", fail)]
     monkeypatch.setattr(ToyRoutes, "routes", lambda _: routes)
     with running_server(tmp_path) as client:
+        client.ask("/")  # it must have filtered the log's handlers before pytest takes them off
         yield client
 
 
