@@ -58,7 +58,9 @@ def bulk_client(tmp_path, monkeypatch):
     routes = [web.post(guard.RESTORE, count), web.get("/large", large), web.get("/fail", fail)]
     monkeypatch.setattr(ToyRoutes, "routes", lambda _: routes)
     with running_server(tmp_path) as client:
-        client.ask("/")  # it must have filtered the log's handlers before pytest takes them off
+        # Wait until it has put its filter on the log's handlers, which pytest detaches for a
+        # moment between set-up and the test.
+        client.ask("/")
         yield client
 
 
